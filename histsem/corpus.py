@@ -1,0 +1,182 @@
+"""Dated documents, their words and their counts."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from .errors import HistsemError
+from .spelling import unknown_word
+from .spool import Spool
+from .tags import majority_tags
+from .tokens import Chunks, Numbering, fold, split_chunks
+from .work import progress, threaded
+from .years import Spans, period_spans
+
+THIN_WORDS = 200_000
+THIN_DOCUMENTS = 5
+_BATCH_CHARACTERS = 2_000_000
+
+
+@dataclass
+class Document:
+    """One dated text. A tagged one brings its `words`, and in `text` a form for each."""
+
+    id: str
+    year: int
+    text: str
+    details: Mapping[str, Any] = field(default_factory=dict)
+    words: Sequence[str] | None = None
+    tags: Sequence[str] = ()
+
+
+def join_forms(forms: Iterable[str]) -> str:
+    """Write a ready-split text so that splitting at spaces gives one form for each word."""
+    return " ".join(form.replace(" ", "\xa0") for form in forms)
+
+
+@dataclass(frozen=True, eq=False)
+class Corpus:
+    """Dated documents, split into words. Make one with `read_corpus`.
+
+    Attributes
+    ----------
+    documents
+        A row per document: id, year, n_words, and any other details that came with it.
+    words
+        Every different word. `tokens` gives positions in this index.
+    pos
+        The part of speech of each word for which one is known.
+    """
+
+    documents: pd.DataFrame
+    words: pd.Index
+    pos: pd.Series
+    token_store: Spool
+    text_store: Spool
+    ready_split: np.ndarray
+
+    @classmethod
+    def from_documents(
+        cls, documents: Iterable[Document], tokenizer: Callable[[str], Iterable[str]] | None = None
+    ) -> "Corpus":
+        """Read through the documents once, holding only a few of them at a time."""
+        numbering, tokens, texts = Numbering(), Spool(), Spool()
+        rows, ready_split = [], []
+        tagged: Counter[tuple[str, str]] = Counter()
+
+        def prepare(batch: list[Document]) -> tuple[list[Document], list[bytes], Chunks]:
+            encoded = [doc.text.encode(errors="replace") for doc in batch]
+            raw = [text if doc.words is None else b"" for doc, text in zip(batch, encoded)]
+            return batch, encoded, split_chunks(raw)
+
+        stream = progress(documents, "Reading", unit=" documents")
+        for batch, encoded, chunks in threaded(prepare, _batches(stream, tokenizer)):
+            for doc, text, numbers in zip(batch, encoded, numbering.of_chunks(chunks)):
+                if doc.words is not None:
+                    numbers = np.array(numbering.of_words(doc.words), np.int32)
+                    tagged.update(pair for pair in zip(doc.words, doc.tags) if pair[1])
+                tokens.append(numbers.tobytes())
+                texts.append(text)
+                ready_split.append(doc.words is not None)
+                own = {"id": doc.id, "year": doc.year, "n_words": len(numbers)}
+                rows.append({**own, **{k: v for k, v in doc.details.items() if k not in own}})
+        if not numbering.numbers:
+            raise HistsemError(f"The corpus holds no words ({len(rows)} documents were read).")
+        counts = [(word, tag, n) for (word, tag), n in tagged.items()]
+        pos = majority_tags(pd.DataFrame(counts, columns=["word", "pos", "count"]))
+        words = pd.Index(list(numbering.numbers), dtype=object, name="word")
+        return cls(pd.DataFrame(rows), words, pos, tokens, texts, np.array(ready_split))
+
+    def __len__(self) -> int:
+        return len(self.documents)
+
+    def __repr__(self) -> str:
+        years, size = self.documents["year"], self.documents["n_words"].sum()
+        return f"Corpus: {len(self):,} documents, {size:,} words, {years.min()}-{years.max()}"
+
+    def tokens(self, document: int) -> np.ndarray:
+        """The words of the document in that row, as positions in `words`."""
+        return np.frombuffer(self.token_store[document], np.int32)
+
+    def text(self, document: int) -> str:
+        """The running text of the document in that row."""
+        return self.text_store[document].decode()
+
+    def spelling(self, word: str) -> str:
+        """The word as this corpus spells it, or an error with close spellings."""
+        for candidate in (word, fold(word)):
+            if candidate in self.words:
+                return candidate
+        raise unknown_word(word, "the corpus", self.words)
+
+    def uses(self, word: str) -> np.ndarray:
+        """How often the word occurs in each document."""
+        number = self.words.get_loc(self.spelling(word))
+        return np.array([np.count_nonzero(self.tokens(i) == number) for i in range(len(self))])
+
+    def spans(self, period: Any) -> Spans:
+        """The first and last year of each period."""
+        return period_spans(period, self.documents["year"].to_numpy())
+
+    def members(self, period: Any) -> dict[int, np.ndarray]:
+        """The document rows of each period."""
+        years = self.documents["year"].to_numpy()
+        return {
+            label: np.flatnonzero((years >= first) & (years <= last))
+            for label, (first, last) in self.spans(period).items()
+        }
+
+    def summary(self, period: Any = 10) -> pd.DataFrame:
+        """Documents and words in each period, with a note on those too thin to trust."""
+        sizes, spans, rows = self.documents["n_words"].to_numpy(), self.spans(period), []
+        for label, members in self.members(period).items():
+            total, note = int(sizes[members].sum()), ""
+            if total < THIN_WORDS:
+                note = f"too thin: under {THIN_WORDS:,} words"
+            elif len(members) < THIN_DOCUMENTS:
+                note = f"too thin: under {THIN_DOCUMENTS} documents"
+            rows.append((label, *spans[label], len(members), total, note))
+        columns = ["period", "start", "end", "n_documents", "n_words", "note"]
+        return pd.DataFrame(rows, columns=columns).set_index("period")
+
+
+def _batches(
+    documents: Iterable[Document], tokenizer: Callable[[str], Iterable[str]] | None
+) -> Iterator[list[Document]]:
+    batch, size = [], 0
+    for doc in documents:
+        if tokenizer and doc.words is None:
+            words = tokenizer(doc.text)
+            if isinstance(words, str):
+                raise HistsemError("The tokenizer must return a list of words, not one string.")
+            doc.words = [str(word) for word in words]
+            doc.text = join_forms(doc.words)
+        batch.append(doc)
+        size += len(doc.text) + 100
+        if size >= _BATCH_CHARACTERS:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def word_frequency(corpus: Corpus, word: str, period: Any = 10) -> pd.Series:
+    """A word's uses per million words in each period that has text.
+
+    Examples
+    --------
+    >>> corpus = hs.read_corpus(pd.DataFrame({"year": [1850, 1861], "text": ["a b", "b"]}))
+    >>> hs.word_frequency(corpus, "a").to_dict()
+    {1850: 500000.0, 1860: 0.0}
+    """
+    uses, sizes = corpus.uses(word), corpus.documents["n_words"].to_numpy()
+    rates = {
+        label: 1e6 * uses[rows].sum() / sizes[rows].sum()
+        for label, rows in corpus.members(period).items()
+        if sizes[rows].sum()
+    }
+    return pd.Series(rates, name=corpus.spelling(word), dtype=float).rename_axis("year")

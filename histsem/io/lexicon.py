@@ -1,0 +1,48 @@
+"""Parts of speech from a user's table or a bundled lexicon."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+
+from ..errors import HistsemError, check_choice, listing
+from ..resources import BUNDLED
+from ..tags import majority_tags
+from ..tokens import fold
+from .files import File
+from .tables import records_of
+
+LANGUAGES = ("english", "french", "german")
+_TAG_NAMES = ("pos", "tag", "upos")
+
+
+def read_lexicon(source: Any) -> pd.Series:
+    """Each word's tag, from a language's name, a {word: tag} mapping, or a table or its file.
+
+    A table has the columns word and pos, and count if a word has several tags.
+    """
+    if isinstance(source, str) and "." not in source:
+        check_choice("lexicon", source.lower(), LANGUAGES)
+        stored = pd.read_csv(BUNDLED / f"{source.lower()}.pos.csv.xz", keep_default_na=False)
+        return stored.set_index("word")["pos"].astype(object)
+    if isinstance(source, Mapping | pd.Series):
+        source = pd.DataFrame(list(source.items()), columns=["word", "pos"])
+    elif not isinstance(source, pd.DataFrame):
+        source = pd.DataFrame(record for _, record in records_of(File.at(source), _TAG_NAMES))
+    table = source.rename(
+        columns=lambda c: "pos" if str(c).lower() in _TAG_NAMES else str(c).lower()
+    )
+    if sorted(c for c in table.columns if c in ("word", "pos")) != ["pos", "word"]:
+        raise HistsemError(
+            f"A lexicon needs the columns word and pos, not {listing(source.columns)}."
+        )
+    table = table.dropna(subset=["word", "pos"])
+    counts = pd.to_numeric(table.get("count", pd.Series(1, table.index)), errors="coerce")
+    if counts.isna().any():
+        raise HistsemError(
+            f"The lexicon has no number as count for: {listing(table['word'][counts.isna()])}."
+        )
+    words = table["word"].astype(str).map(fold)
+    return majority_tags(
+        pd.DataFrame({"word": words, "pos": table["pos"].astype(str), "count": counts})
+    )

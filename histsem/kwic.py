@@ -1,0 +1,85 @@
+"""Concordance lines: a key word in its contexts."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+import regex
+
+from .corpus import Corpus
+from .errors import check_count
+from .tokens import WORD, normalize
+
+
+def concordance(
+    corpus: Corpus,
+    word: str,
+    *,
+    years: tuple[int, int] | None = None,
+    limit: int | None = None,
+    width: int = 50,
+) -> pd.DataFrame:
+    """List a word's uses in date order: year, id, left, word, right.
+
+    Parameters
+    ----------
+    years
+        The first and last year to search.
+    limit
+        Show at most this many uses, spread evenly over all of them.
+    width
+        Characters of context on each side.
+
+    Examples
+    --------
+    >>> corpus = hs.read_corpus(pd.DataFrame({"year": [1850], "text": ["I promise to pay."]}))
+    >>> hs.concordance(corpus, "promise")[["left", "word", "right"]].values.tolist()
+    [['I', 'promise', 'to pay.']]
+    """
+    check_count("width", width)
+    word, dates = corpus.spelling(word), corpus.documents["year"].to_numpy()
+    uses = corpus.uses(word)
+    if years:
+        uses[(dates < years[0]) | (dates > years[1])] = 0
+    order = np.argsort(dates, kind="stable")
+    owners = np.repeat(order, uses[order])
+    wanted = np.ones(len(owners), bool)
+    if limit is not None:
+        check_count("limit", limit)
+        wanted[:] = False
+        wanted[np.linspace(0, len(owners) - 1, min(limit, len(owners))).astype(int)] = True
+    first = dict(zip(order, np.cumsum(uses[order]) - uses[order]))
+    rows = []
+    for document in pd.unique(owners[wanted]):
+        keep = wanted[first[document] : first[document] + uses[document]]
+        source = (dates[document], corpus.documents["id"].iat[document])
+        for shown, (text, start, stop) in zip(keep, _places(corpus, document, word)):
+            if shown:
+                parts = (
+                    text[max(0, start - width) : start],
+                    text[start:stop],
+                    text[stop : stop + width],
+                )
+                rows.append((*source, *(" ".join(part.split()) for part in parts)))
+    return pd.DataFrame(rows, columns=["year", "id", "left", "word", "right"])
+
+
+def _places(corpus: Corpus, document: int, word: str) -> Iterator[tuple[str, int, int]]:
+    text = corpus.text(document)
+    if corpus.ready_split[document]:
+        sizes = np.array([len(form) for form in text.split(" ")])
+        stops = np.cumsum(sizes + 1) - 1
+        for i in np.flatnonzero(corpus.tokens(document) == corpus.words.get_loc(word)):
+            yield text, stops[i] - sizes[i], stops[i]
+        return
+    text = normalize(text)
+    # A literal search is many times faster than walking every word. It cannot see where a
+    # word's lower case has another length (İ) or that a lone t belongs to n't.
+    if word == "t" or "\u0307" in word:
+        matches = WORD.finditer(text)
+    else:
+        starts = (m.start() for m in regex.finditer(regex.escape(word), text, regex.IGNORECASE))
+        matches = (WORD.match(text, start) for start in starts)
+    for match in matches:
+        if match and match[0].lower() == word:
+            yield text, match.start(), match.end()

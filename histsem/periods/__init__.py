@@ -1,0 +1,1 @@
+"""Finding periods in historical data."""

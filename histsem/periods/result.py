@@ -1,0 +1,238 @@
+"""`Periods`: the one result of every method that divides time."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from html import escape
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..errors import HistsemError, listing
+from ..years import Spans, parse_year
+from .features import (
+    SIZE_COLUMNS,
+    as_features,
+    feature_columns,
+    standardized,
+    texts_of,
+    values_of,
+    years_of,
+)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Periods:
+    """Texts in date order, cut into runs. Periods are numbered from 1.
+
+    Attributes
+    ----------
+    features
+        The table that was divided.
+    cuts
+        The row at which each period after the first begins.
+    refit
+        Runs the same method with the same settings on another table; `stability` uses it.
+    """
+
+    method: str
+    features: pd.DataFrame
+    cuts: np.ndarray
+    refit: Callable[[pd.DataFrame], "Periods"] | None = field(default=None, kw_only=True)
+    limits: Spans | None = field(default=None, kw_only=True)
+
+    @classmethod
+    def from_boundaries(
+        cls, features: Any, boundaries: Iterable[int], name: str = "given"
+    ) -> "Periods":
+        """Divide texts at years of your own. Each boundary is the first year of a new period.
+
+        Examples
+        --------
+        >>> hs.Periods.from_boundaries(hs.datasets.icepahc(), [1540]).table
+                start   end  n_texts
+        period
+        1        1150  1539       26
+        2        1540  2008       35
+        """
+        table = as_features(features)
+        years = years_of(table)
+        starts = sorted({parse_year(year, "A boundary") for year in boundaries})
+        if not starts or starts[0] > years[0]:
+            starts.insert(0, int(years[0]))
+        ends = [start - 1 for start in starts[1:]] + [int(years[-1])]
+        cuts = np.searchsorted(years, starts[1:])
+        sizes = np.diff(cuts, prepend=0, append=len(years))
+        if empty := [start for start, size in zip(starts, sizes) if not size]:
+            raise HistsemError(
+                f"No text falls in the period from {listing(empty)}. The texts run from "
+                f"{years[0]} to {years[-1]}."
+            )
+        return Periods(name, table, cuts, limits={a: (a, b) for a, b in zip(starts, ends)})
+
+    def __len__(self) -> int:
+        return len(self.cuts) + 1
+
+    @cached_property
+    def sizes(self) -> np.ndarray:
+        """The number of texts in each period."""
+        return np.diff(self.cuts, prepend=0, append=len(self.features))
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        """A row per period: start, end, n_texts."""
+        years, stops = years_of(self.features), self.sizes.cumsum()
+        edges = (years[stops - self.sizes], years[stops - 1])
+        start, end = np.array(list(self.limits.values())).T if self.limits else edges
+        index = pd.RangeIndex(1, len(self) + 1, name="period")
+        return pd.DataFrame({"start": start, "end": end, "n_texts": self.sizes}, index)
+
+    @property
+    def boundaries(self) -> list[int]:
+        """The first year of each period after the first."""
+        return self.table["start"].tolist()[1:]
+
+    @property
+    def names(self) -> list[str]:
+        """Each period as "1150-1210"."""
+        return [
+            f"{a}-{b}" if a != b else str(a) for a, b in self.table[["start", "end"]].to_numpy()
+        ]
+
+    @cached_property
+    def labels(self) -> pd.Series:
+        """The period of each text."""
+        return pd.Series(
+            np.repeat(self.table.index, self.sizes), self.features.index, name="period"
+        )
+
+    @property
+    def members(self) -> dict[int, list[str]]:
+        """The texts of each period."""
+        return {
+            i: list(t)
+            for i, t in enumerate(np.split(texts_of(self.features).to_numpy(), self.cuts), 1)
+        }
+
+    @property
+    def spans(self) -> Spans:
+        """The periods as `train` takes them. Each runs on until the next begins."""
+        starts = self.table["start"].tolist()
+        if len(set(starts)) < len(starts):
+            raise HistsemError(f"Two periods begin in the same year: {listing(self.names, 30)}.")
+        ends = [start - 1 for start in starts[1:]] + [self._last_year]
+        return {start: (start, end) for start, end in zip(starts, ends)}
+
+    @property
+    def _last_year(self) -> int:
+        # A series by decades is labelled by first years, so its last value stands for ten years.
+        years = np.unique(years_of(self.features))
+        step = int(np.gcd.reduce(np.diff(years))) if len(years) > 1 else 1
+        return int(years[-1]) + step - 1
+
+    def label(self, years: Iterable[Any]) -> pd.Series:
+        """The period of new rows, by year: the last period to have begun by then.
+
+        Years outside the time that the periods cover get no label.
+        """
+        dates = np.array([parse_year(year, "A row to label") for year in years], int)
+        index = years.index if isinstance(years, pd.Series) else None
+        found = np.searchsorted(self.table["start"], dates, side="right")
+        labels = pd.Series(found, index, "Int64", name="period")
+        return labels.mask((found == 0) | (dates > self._last_year))
+
+    def summary(
+        self, features: Any = None, *, pooled: bool = False, weights: Any = None
+    ) -> pd.DataFrame:
+        """Each feature in each period, as the mean over texts.
+
+        With `pooled=True` large texts count for more: each by its `FEATURE_total` or else its
+        `clauses`, which gives the rate over all clauses. `weights` names another column.
+        Another table of `features` is matched by text, or failing that by year.
+        """
+        table = self.features if features is None else as_features(features)
+        if table.index.equals(self.features.index):
+            labels = self.labels.to_numpy()
+        else:
+            own = self.labels[~self.labels.index.duplicated()].reindex(table.index).to_numpy(float)
+            labels = np.where(
+                np.isnan(own), self.label(years_of(table)).to_numpy(float, na_value=np.nan), own
+            )
+        result = self.table.copy()
+        for name in feature_columns(table):
+            values, size = table[name].to_numpy(float), np.ones(len(table))
+            if pooled or weights is not None:
+                known = [c for c in (f"{name}_total", *SIZE_COLUMNS) if c in table]
+                size = text_weights(table, known[0] if weights is None and known else weights, True)
+            parts = pd.DataFrame({"sum": values * size, "size": size * ~np.isnan(values)})
+            totals = parts.groupby(labels).sum()
+            result[name] = totals["sum"] / totals["size"]
+        return result
+
+    @cached_property
+    def _points(self) -> np.ndarray:
+        return standardized(values_of(self.features))
+
+    @property
+    def explained(self) -> float:
+        """The share of the standardised features' variance that lies between the periods."""
+        sums = np.add.reduceat(self._points, np.r_[0, self.cuts])
+        total = (self._points**2).sum()
+        return float((sums**2 / self.sizes[:, None]).sum() / total) if total else 0.0
+
+    @cached_property
+    def silhouette(self) -> float:
+        """The mean silhouette, on distances between the standardised features."""
+        return float(silhouettes(self._points, self.labels.to_numpy()).mean())
+
+    def describe(self) -> str:
+        """The result in a sentence or two."""
+        count = f"{len(self)} period{'s' * (len(self) > 1)}"
+        return f"{self.method}: {count} from {len(self.features):,} texts."
+
+    def __repr__(self) -> str:
+        return f"{self.describe()}\n{self.table}"
+
+    def _repr_html_(self) -> str:
+        return f"<p>{escape(self.describe())}</p>{self.table.to_html(max_rows=40)}"
+
+
+def silhouettes(points: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """Each point's silhouette: 0 if it stands alone, and missing if there is one cluster."""
+    from sklearn import config_context
+    from sklearn.metrics import silhouette_samples
+
+    clusters = len(np.unique(labels))
+    if clusters in (1, len(points)):
+        return np.full(len(points), np.nan if clusters == 1 else 0.0)
+    with config_context(working_memory=64):
+        return silhouette_samples(points, labels)
+
+
+def text_weights(table: pd.DataFrame, weights: Any, zeros: bool = False) -> np.ndarray:
+    """A weight for each text, from a column's name or a Series with the table's index."""
+    if isinstance(weights, pd.Series) and set(table.index) <= set(weights.index):
+        sizes = weights if weights.index.equals(table.index) else weights.reindex(table.index)
+    elif isinstance(weights, str) and weights in table:
+        sizes = table[weights]
+    else:
+        raise HistsemError(
+            "Weighing texts needs their sizes: give weights= the name of a column, or a Series "
+            f"indexed like the table. The columns are: {listing(table.columns)}."
+        )
+    values = pd.to_numeric(sizes, errors="coerce").to_numpy(float)
+    if (bad := ~np.isfinite(values) | (values < 0 if zeros else values <= 0)).any():
+        raise HistsemError(f"These texts need a positive weight: {listing(texts_of(table)[bad])}.")
+    return values
+
+
+def as_periods(result: Any) -> Periods:
+    """A `Periods`, from one or from a DiaHClust result."""
+    periods = getattr(result, "periods", result)
+    if not isinstance(periods, Periods):
+        raise HistsemError(
+            "Expected periods from segment, diahclust, vnc(...).cut(k) or "
+            f"Periods.from_boundaries, not a {type(result).__name__}."
+        )
+    return periods

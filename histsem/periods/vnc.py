@@ -1,0 +1,112 @@
+"""Variability-based neighbour clustering (Gries and Hilpert 2008, 2012)."""
+
+from dataclasses import dataclass
+from html import escape
+from math import sqrt
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..errors import HistsemError, check_choice, check_count
+from .features import one_series, values_of, year_edges, years_of
+from .merging import merge_neighbors, merge_table
+from .result import Periods
+
+MAX_POINTS = 2_000_000
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class MergeTree:
+    """Every merge of a VNC run. Cut it at any number of periods.
+
+    Attributes
+    ----------
+    merges
+        A row per merge: the `start` and `end` of the new period, the `boundary` that it
+        removes, its `cost`, and `height`, the running sum of costs.
+    """
+
+    features: pd.DataFrame
+    merges: pd.DataFrame
+    cost: str
+
+    @property
+    def scree(self) -> pd.Series:
+        """For each k, the cost of the merge that leaves k periods."""
+        index = pd.RangeIndex(1, len(self.merges) + 1, name="n_periods")
+        return pd.Series(self.merges["cost"].to_numpy()[::-1], index, name="cost")
+
+    def cut(self, k: int) -> Periods:
+        """The k periods that stand before the last k - 1 merges."""
+        check_count("The number of periods", k, high=len(self.merges) + 1)
+
+        def refit(table: pd.DataFrame) -> Periods:
+            tree = vnc(table, self.cost)
+            return tree.cut(min(k, len(tree.merges) + 1))
+
+        cuts = np.sort(self.merges["cut_row"].to_numpy()[::-1][: k - 1])
+        return Periods(f"VNC ({self.cost})", self.features, cuts, refit=refit)
+
+    def __repr__(self) -> str:
+        return repr(self.merges[["start", "end", "cost", "height"]])
+
+    def _repr_html_(self) -> str:
+        table = self.merges[["start", "end", "cost", "height"]].to_html(max_rows=20)
+        return f"<p>VNC merges by {escape(self.cost)}</p>{table}"
+
+
+def vnc(series: Any, cost: str = "sd") -> MergeTree:
+    """Merge the adjacent periods whose pooled values vary least, again and again.
+
+    Parameters
+    ----------
+    series
+        Values indexed by year. Spacing may be uneven. Values of one year start as one period.
+    cost
+        "sd", the sample standard deviation of the pooled values, or "cv", that divided by
+        the size of their mean.
+
+    Examples
+    --------
+    >>> hs.vnc(pd.Series({1900: 1, 1910: 2, 1950: 9, 1960: 8})).cut(2).names
+    ['1900-1910', '1950-1960']
+    """
+    check_choice("cost", cost, ("sd", "cv"))
+    if hasattr(series, "__len__") and len(series) > MAX_POINTS:
+        raise HistsemError(f"vnc takes at most {MAX_POINTS:,} values, not {len(series):,}.")
+    table = one_series(series)
+    years, values = years_of(table), values_of(table)[:, 0]
+    if years[0] == years[-1]:
+        raise HistsemError(f"vnc needs at least two different years, and has only {years[0]}.")
+    if cost == "cv" and values.min() < 0 < values.max():
+        raise HistsemError(
+            'cost="cv" divides by the mean, which signed values can make zero: use "sd".'
+        )
+
+    edges = year_edges(years)
+    sizes = np.diff(edges)
+    centres = np.add.reduceat(values, edges[:-1]) / sizes
+    spreads = np.add.reduceat((values - np.repeat(centres, sizes)) ** 2, edges[:-1])
+    # A run's count, mean and sum of squared deviations, kept at its first position.
+    runs = list(zip(sizes.tolist(), centres.tolist(), spreads.tolist()))
+
+    def pooled(start: int, cut: int) -> tuple[int, float, float]:
+        (m, mean, squares), (n, other, more) = runs[start], runs[cut]
+        shift = (other - mean) * n / (m + n)
+        return m + n, mean + shift, squares + more + (other - mean) * shift * m
+
+    def price(start: int, cut: int, _: int) -> float:
+        n, mean, squares = pooled(start, cut)
+        sd = sqrt(squares / (n - 1))
+        return sd / abs(mean) if cost == "cv" and sd else sd
+
+    steps, costs = [], []
+    for _, start, cut, stop, _, paid in merge_neighbors(len(runs), price):
+        runs[start] = pooled(start, cut)
+        steps.append((start, cut, stop))
+        costs.append(paid)
+    merges = merge_table(np.array(steps), years, edges)
+    merges.insert(2, "cost", costs)
+    merges.insert(3, "height", np.cumsum(costs))
+    return MergeTree(table, merges, cost)

@@ -1,0 +1,92 @@
+"""How much a word's scores and neighbours depend on which documents happen to be in the corpus."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from statistics import NormalDist
+from typing import Any
+
+import pandas as pd
+
+from ..corpus import Corpus
+from ..errors import check_count
+from .embeddings import Embeddings
+from .measures import MEASURES, change
+from .resampling import TwoPeriods
+from .search import neighbors
+from .training import Recipe
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Bootstrap:
+    """Two tables from one set of resamples.
+
+    Attributes
+    ----------
+    scores
+        word, measure, observed, low, high (95%), and the mean and number of resampled scores.
+    neighbors
+        word, period, neighbor, similarity, and `stability`: the share of resamples in which it
+        is still among the k nearest.
+    """
+
+    scores: pd.DataFrame
+    neighbors: pd.DataFrame
+
+    def __repr__(self) -> str:
+        return repr(self.scores)
+
+    def _repr_html_(self) -> str:
+        return self.scores.round(3).to_html(max_rows=40)
+
+
+def bootstrap(
+    corpus: Corpus,
+    words: str | Iterable[str],
+    between: tuple[int, int],
+    period: Any = 10,
+    *,
+    k: int = 25,
+    resamples: int = 20,
+    unit: str = "documents",
+    **training: Any,
+) -> Bootstrap:
+    """Retrain on documents drawn with replacement within each period. Options are `significance`'s.
+
+    A resample repeats some documents and lacks others, which raises every score. So the
+    interval takes its width from the resamples and its centre from the observed score. It is
+    no test of change: scores are above zero even when nothing changed.
+
+    Examples
+    --------
+    >>> corpus = hs.datasets.state_of_the_union()
+    >>> hs.bootstrap(corpus, "power", (1800, 1900), 100, resamples=3, min_count=200).scores.shape
+    (2, 7)
+    """
+    check_count("resamples", resamples, 3, 1000)
+    pair = TwoPeriods(corpus, between, period, unit, Recipe(**training))
+    real = pair.fit(pair.dated)
+    observed = change(real, words, pair.labels, k)
+    chosen = observed["word"].tolist()
+
+    def lists(emb: Embeddings) -> list[pd.DataFrame]:
+        found = [(w, p) for w in chosen for p in pair.labels if w in emb.words(p)]
+        tables = (neighbors(emb, w, p, k).rename(columns={"word": "neighbor"}) for w, p in found)
+        return [table.assign(word=w, period=p) for table, (w, p) in zip(tables, found)]
+
+    def long(changes: pd.DataFrame) -> pd.DataFrame:
+        named = changes.rename(columns={f"{measure}_change": measure for measure in MEASURES})
+        return named.melt("word", list(MEASURES), "measure", "observed")
+
+    keys, own = ["word", "period", "neighbor"], pd.concat(lists(real), ignore_index=True)
+    drawn, drawn_lists = [], [own[:0]]
+    for emb in pair.resamples(resamples):
+        drawn.append(long(change(emb, chosen, k=k, skip_missing=True)))
+        drawn_lists += lists(emb)
+    spread = pd.concat(drawn).groupby(["word", "measure"])["observed"].agg(["std", "mean", "count"])
+    scores = long(observed).join(spread, on=["word", "measure"])
+    reach = NormalDist().inv_cdf(0.975) * scores.pop("std")
+    scores.insert(3, "low", (scores["observed"] - reach).clip(0))
+    scores.insert(4, "high", scores["observed"] + reach)
+    scores = scores.rename(columns={"mean": "resampled_mean", "count": "n_resamples"})
+    kept = pd.concat(drawn_lists).groupby(keys).size().rename("stability") / resamples
+    return Bootstrap(scores, own[[*keys, "similarity"]].join(kept, on=keys).fillna(0))

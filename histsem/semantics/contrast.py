@@ -1,0 +1,182 @@
+"""Nouns against verbs (the paper's Figure 2) and chosen words (its Figure 3)."""
+
+from collections.abc import Iterable, Mapping
+from statistics import NormalDist
+
+import numpy as np
+import pandas as pd
+
+from ..errors import HistsemError, check_count
+from ..regression import RandomIntercept
+from ..spelling import word_list
+from .embeddings import Embeddings
+from .measures import MEASURES, change, standardize
+
+ROWS = [*MEASURES, "difference"]
+
+
+def pos_contrast(
+    changes: pd.DataFrame,
+    *,
+    adverbs: bool = False,
+    top: int = 10_000,
+    control: pd.DataFrame | None = None,
+) -> pd.DataFrame:
+    """Estimate how much more verbs change than nouns, by each measure.
+
+    Each measure is standardised and fitted as ``score ~ verb + log frequency + C(period)`` with
+    a random intercept per word. With one pair of periods a word has one row, and the fit is
+    ordinary least squares.
+
+    Parameters
+    ----------
+    changes
+        A table from `change`.
+    adverbs
+        Count adverbs as verbs.
+    top
+        Use only words among this many most frequent in the table. Where the table has an
+        `in_sample` column, as HistWords' do, it must be true as well.
+    control
+        The same table for vectors trained with time removed. It adds the columns `control`
+        and `excess` (with `excess_low`, `excess_high`, `excess_p_value`): the contrast in real
+        minus control scores, over the rows that both tables have.
+
+    Returns
+    -------
+    Rows global, local and difference (global minus local), with the verb coefficient as
+    estimate, low, high (95%) and p_value. The paper's claim is that the difference is positive.
+
+    Examples
+    --------
+    >>> changes = hs.change(hs.datasets.embeddings("english-fiction"))
+    >>> bool(hs.pos_contrast(changes).loc["difference", "low"] > 0)
+    True
+    """
+    sample = _sample(changes, adverbs, top)
+    result = _verb_effects(sample)
+    if control is not None:
+        twin = _sample(control, adverbs, top)
+        result["control"] = _verb_effects(twin)["estimate"]
+        paired = sample.merge(
+            twin[["word", "start", *ROWS]], on=["word", "start"], suffixes=("", "_")
+        )
+        if paired.empty:
+            raise HistsemError("The control shares no words and periods with the real table.")
+        excess = _verb_effects(paired.assign(**{r: paired[r] - paired[f"{r}_"] for r in ROWS}))
+        result["excess"] = excess["estimate"]
+        result = result.join(excess[["low", "high", "p_value"]].add_prefix("excess_"))
+    return result
+
+
+def contrast_words(emb: Embeddings) -> list[str]:
+    """The nouns, verbs and adverbs that `pos_contrast` can use. Scoring only these saves time.
+
+    Examples
+    --------
+    >>> "horse" in hs.contrast_words(hs.datasets.embeddings("english-fiction"))
+    True
+    """
+    words: dict[str, None] = {}
+    for period in emb.periods:
+        table = emb.vocabulary(period)
+        if "pos" in table:
+            usable = table["pos"].isin(["NOUN", "VERB", "ADV"]) & table.get("in_sample", True)
+            words.update(dict.fromkeys(table.index.to_numpy()[usable]))
+    return list(words)
+
+
+def _sample(changes: pd.DataFrame, adverbs: bool, top: int) -> pd.DataFrame:
+    check_count("top", top)
+    needed = {"word", "start", "frequency", "pos", "global_change", "local_change"}
+    if not isinstance(changes, pd.DataFrame) or not needed <= set(changes.columns):
+        raise HistsemError("pos_contrast takes the table that hs.change returns.")
+    frequency = changes["frequency"].to_numpy(float)
+    noun = changes["pos"].isin(["NOUN"]).to_numpy()
+    verb = changes["pos"].isin(["VERB", "ADV"] if adverbs else ["VERB"]).to_numpy()
+    scores = changes[["global_change", "local_change"]].to_numpy(float)
+    keep = (noun | verb) & (frequency > 0) & ~np.isnan(scores).any(axis=1)
+    if "in_sample" in changes:
+        keep &= changes["in_sample"].to_numpy(bool)
+    codes, words = pd.factorize(changes["word"])
+    if len(words) > top:
+        order = np.argsort(-np.bincount(codes, np.nan_to_num(frequency)), kind="stable")
+        keep &= np.isin(codes, order[:top])
+    if not (noun & keep).any() or not (verb & keep).any():
+        raise HistsemError(
+            f"The contrast needs nouns and verbs with frequencies, and has {(noun & keep).sum()} "
+            f"noun and {(verb & keep).sum()} verb rows. Give parts of speech when you read a "
+            'corpus (pos="english"), or use the full HistWords archive, not NAME_sgns.zip.'
+        )
+    far, near = (standardize(scores[keep, i], name) for i, name in enumerate(MEASURES))
+    return changes.loc[keep, ["word", "start"]].assign(
+        verb=verb[keep].astype(float),
+        log_frequency=np.log(frequency[keep]),
+        **dict(zip(ROWS, (far, near, far - near))),
+    )
+
+
+def _verb_effects(sample: pd.DataFrame) -> pd.DataFrame:
+    starts = sample["start"].to_numpy()
+    terms = {name: sample[name].to_numpy() for name in ("verb", "log_frequency")}
+    design = pd.DataFrame(terms | {f"period {p}": (starts == p) * 1.0 for p in np.unique(starts)})
+    if design.shape[1] > 3:
+        model = RandomIntercept(design, sample["word"])
+        fits = [model.fit(sample[row]) for row in ROWS]
+        estimate, error = np.array([(fit.params["verb"], fit.bse["verb"]) for fit in fits]).T
+    else:
+        x = design.to_numpy()
+        solution, squares, rank, _ = np.linalg.lstsq(x, sample[ROWS].to_numpy())
+        if not len(squares):
+            raise HistsemError(
+                f"Cannot estimate the contrast from {len(x)} words: it needs more than three, "
+                "with differing frequencies."
+            )
+        estimate = solution[0]
+        error = np.sqrt(squares / (len(x) - rank) * np.linalg.inv(x.T @ x)[0, 0])
+    from scipy.special import ndtr
+
+    reach = NormalDist().inv_cdf(0.975) * error
+    columns = {"estimate": estimate, "low": estimate - reach, "high": estimate + reach}
+    columns["p_value"] = 2 * ndtr(-abs(estimate / error))
+    return pd.DataFrame(columns, index=pd.Index(ROWS, name="measure"))
+
+
+def case_study(
+    emb: Embeddings,
+    sets: Mapping[str, Iterable[str]],
+    between: tuple[int, int] | None = None,
+    k: int = 25,
+    *,
+    realign: bool = False,
+    control: Embeddings | None = None,
+) -> pd.DataFrame:
+    """Say which measure sees more change in each word of some named sets.
+
+    Both measures are standardised over all words of the two periods (by default the first and
+    the last). `difference` is global minus local: positive points to linguistic drift,
+    negative to cultural shift. With `control` vectors, a column of that name gives the same
+    difference with time removed.
+
+    Examples
+    --------
+    >>> emb = hs.datasets.embeddings("english-then-now")
+    >>> list(hs.case_study(emb, {"shift": ["gay", "cell"]}, between=(1850, 1990)).columns)
+    ['word', 'set', 'global_z', 'local_z', 'difference']
+    """
+    between = between or (emb.periods[0], emb.periods[-1])
+    named = [(emb.spelling(w, between), name) for name in sets for w in word_list(sets[name])]
+    if not named:
+        raise HistsemError("The word sets are empty: name at least one word.")
+    table = pd.DataFrame(named, columns=["word", "set"])
+    change(emb, table["word"], between, k, realign=realign)  # a typing error fails at once
+
+    def z_scores(vectors: Embeddings) -> list[np.ndarray]:
+        scores = change(vectors, None, between, k, realign=realign)
+        rows = pd.Index(scores["word"]).get_indexer(table["word"])
+        columns = [standardize(scores[f"{m}_change"].to_numpy(), m) for m in MEASURES]
+        return [np.where(rows >= 0, column[rows], np.nan) for column in columns]
+
+    far, near = z_scores(emb)
+    table = table.assign(global_z=far, local_z=near, difference=far - near)
+    return table if control is None else table.assign(control=np.subtract(*z_scores(control)))

@@ -1,0 +1,204 @@
+"""One space of word vectors for each period."""
+
+from collections import OrderedDict
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from ..errors import HistsemError, check_choice, listing
+from ..spelling import unknown_word
+from ..tags import universal_tag
+from ..tokens import fold
+from ..years import parse_year
+
+#: Vectors read from disk are kept until they add up to this many bytes.
+MEMORY_BUDGET = 400_000_000
+
+
+class Space(NamedTuple):
+    """One period, as two functions, so that a file need not be read until it is used."""
+
+    vocabulary: Callable[[], pd.DataFrame]
+    vectors: Callable[[], np.ndarray]
+
+    @classmethod
+    def of(cls, period: object, words: Iterable[str], matrix: Any, **columns: Any) -> "Space":
+        """Check a matrix, drop its all-zero rows, and scale the others to length one."""
+        index = pd.Index(list(words), dtype=object, name="word")
+        matrix = np.asarray(matrix)
+        if matrix.dtype.kind not in "fiu" or matrix.ndim != 2 or len(matrix) != len(index):
+            raise HistsemError(
+                f"Period {period} needs a row of numbers for each of its {len(index):,} words, "
+                f"but its matrix has shape {matrix.shape} and type {matrix.dtype}."
+            )
+        if odd := [word for word in index if not isinstance(word, str)]:
+            raise HistsemError(f"Period {period} has words that are not text: {listing(odd)}.")
+        if index.has_duplicates:
+            repeated = index[index.duplicated()].unique()
+            raise HistsemError(f"Period {period} has duplicate words: {listing(repeated)}.")
+        lengths = np.sqrt(np.einsum("ij,ij->i", matrix, matrix, dtype=float))
+        if not np.isfinite(lengths).all():
+            broken = index[~np.isfinite(lengths)]
+            raise HistsemError(f"Period {period} has NaN or infinite vectors: {listing(broken)}.")
+        present = lengths > 0
+        vectors = np.empty(matrix.shape, np.float32)
+        np.divide(matrix, np.where(present, lengths, 1)[:, None], out=vectors, casting="unsafe")
+        vocabulary = pd.DataFrame(
+            {k: pd.Series(v, index, object if k == "pos" else None) for k, v in columns.items()},
+            index=index,
+        )
+        if not present.all():
+            vocabulary, vectors = vocabulary[present], vectors[present]
+        return cls(lambda: vocabulary, lambda: vectors)
+
+
+class Embeddings:
+    """Word vectors for a series of periods.
+
+    Attributes
+    ----------
+    periods
+        The periods' labels, in order.
+    aligned
+        Whether the spaces are known to share their axes.
+    settings
+        How the vectors were made.
+    """
+
+    def __init__(
+        self,
+        spaces: Mapping[int, Space],
+        *,
+        aligned: bool = False,
+        settings: Mapping[str, Any] | None = None,
+    ) -> None:
+        if not spaces:
+            raise HistsemError("Embeddings need at least one period.")
+        self.spaces = dict(sorted(spaces.items()))
+        self.aligned = aligned
+        self.settings = dict(settings or {})
+        #: Neighbour lists and scores that have been computed, for the functions that made them.
+        self.kept: dict[tuple[Any, ...], Any] = {}
+        self._vocabularies: dict[int, pd.DataFrame] = {}
+        self._vectors: OrderedDict[int, np.ndarray] = OrderedDict()
+        self._widths: dict[int, int] = {}
+
+    @classmethod
+    def from_arrays(
+        cls,
+        arrays: Mapping[Any, tuple[Iterable[str], Any]],
+        *,
+        aligned: bool = False,
+        counts: Mapping[Any, Mapping[str, float]] | None = None,
+        pos: Mapping[str, str] | None = None,
+    ) -> "Embeddings":
+        """Make embeddings from ``{period: (words, matrix)}``.
+
+        `counts` (``{period: {word: uses}}``) and `pos` (``{word: tag}``) are optional, but
+        `pos_contrast` needs both. A word with an all-zero vector is absent from its period.
+
+        Examples
+        --------
+        >>> hs.Embeddings.from_arrays({1850: (["a", "b"], [[3, 4], [0, 0]])}).vector("a", 1850)
+        array([0.6, 0.8], dtype=float32)
+        """
+        spaces = {}
+        for label, (words, matrix) in arrays.items():
+            words, columns = list(words), dict[str, Any]()
+            if counts is not None:
+                check_choice("period for counts", label, counts)
+                uses = pd.Series(counts[label], dtype=float)
+                columns["count"] = uses.reindex(words).to_numpy()
+                columns["frequency"] = columns["count"] / uses.sum()
+            if pos is not None:
+                columns["pos"] = [universal_tag(pos[w]) if w in pos else None for w in words]
+            period = parse_year(label, "A period")
+            if period in spaces:
+                raise HistsemError(f"Period {period} is given twice.")
+            spaces[period] = Space.of(period, words, matrix, **columns)
+        embeddings = cls(spaces, aligned=aligned)
+        for period in spaces:
+            embeddings.vectors(period)  # checks the dimensions now, not at first use
+        return embeddings
+
+    @property
+    def periods(self) -> list[int]:
+        return list(self.spaces)
+
+    def vocabulary(self, period: int) -> pd.DataFrame:
+        """A row per word of the period, with its count, frequency and pos where known."""
+        check_choice("period", period, self.spaces)
+        if period not in self._vocabularies:
+            self._vocabularies[period] = self.spaces[period].vocabulary()
+        return self._vocabularies[period]
+
+    def words(self, period: int) -> pd.Index:
+        """The words of the period, in the order of the rows of `vectors`."""
+        return self.vocabulary(period).index
+
+    def vectors(self, period: int) -> np.ndarray:
+        """The period's read-only float32 matrix, with a row of length one for each word."""
+        check_choice("period", period, self.spaces)
+        held = self._vectors
+        if period not in held:
+            matrix = self.spaces[period].vectors()
+            matrix.flags.writeable = False
+            self._widths[period] = matrix.shape[1]
+            if len(set(self._widths.values())) > 1:
+                found = listing(f"{p} has {n}" for p, n in self._widths.items())
+                raise HistsemError(f"The periods have unequal dimensions: {found}.")
+            held[period] = matrix
+        held.move_to_end(period)
+        while len(held) > 2 and sum(m.nbytes for m in held.values()) > MEMORY_BUDGET:
+            held.popitem(last=False)
+        return held[period]
+
+    def vector(self, word: str, period: int) -> np.ndarray:
+        """One word's vector."""
+        return self.vectors(period)[self.row(word, period)]
+
+    def spelling(self, word: str, periods: Iterable[int] | None = None) -> str:
+        """The word as typed if one of the periods has it, otherwise in lower case."""
+        return word if any(word in self.words(p) for p in periods or self.periods) else fold(word)
+
+    def periods_of(self, word: str) -> list[int]:
+        """The periods in which the word has a vector, or an error if there are none."""
+        spelled = self.spelling(word)
+        if found := [period for period in self.periods if spelled in self.words(period)]:
+            return found
+        known = dict.fromkeys(w for period in self.periods for w in self.words(period).to_numpy())
+        raise unknown_word(word, "any period", known)
+
+    def row(self, word: str, period: int) -> int:
+        """The word's row in the period, or an error that says where it does occur."""
+        words, spelled = self.words(period), self.spelling(word, [period])
+        if spelled not in words:
+            raise unknown_word(word, f"period {period}", words.to_numpy(), self.periods_of(word))
+        return words.get_loc(spelled)
+
+    def select(self, periods: Iterable[int]) -> "Embeddings":
+        """The same vectors for some of the periods. Neighbour lists are shared."""
+        chosen = list(periods)
+        for period in chosen:
+            check_choice("period", period, self.spaces)
+        spaces = {
+            int(p): Space(partial(self.vocabulary, p), partial(self.vectors, p)) for p in chosen
+        }
+        part = Embeddings(spaces, aligned=self.aligned, settings=self.settings)
+        part.kept = self.kept
+        return part
+
+    def summary(self) -> pd.DataFrame:
+        """The number of words with a vector in each period, and the size of its text."""
+        table = pd.DataFrame({"n_vectors": {p: len(self.words(p)) for p in self.periods}})
+        sizes = pd.DataFrame(self.settings.get("periods", []))
+        if len(sizes):
+            table = sizes.set_index("period").join(table, how="right")
+        return table.rename_axis("period")
+
+    def __repr__(self) -> str:
+        state = "aligned" if self.aligned else "not aligned"
+        return f"Embeddings for {listing(self.periods, 30)} ({state})"

@@ -1,0 +1,206 @@
+"""The global and local measures of change (Hamilton, Leskovec and Jurafsky 2016)."""
+
+from collections.abc import Iterable
+from itertools import pairwise
+
+import numpy as np
+import pandas as pd
+
+from ..errors import HistsemError, check_choice, listing
+from ..spelling import word_list
+from ..work import by_blocks, progress
+from .alignment import counterparts, needs_rotation, rotation
+from .embeddings import Embeddings
+from .search import Arrays, RowCache, depth_for, neighbor_lists
+
+MEASURES = ("global", "local")
+
+
+def change(
+    emb: Embeddings,
+    words: str | Iterable[str] | None = None,
+    between: tuple[int, int] | None = None,
+    k: int = 25,
+    *,
+    absent: str = "drop",
+    realign: bool = False,
+    skip_missing: bool = False,
+) -> pd.DataFrame:
+    """Score how far words moved between periods, by both measures.
+
+    Parameters
+    ----------
+    words
+        By default every word that both periods of a pair have.
+    between
+        One pair of periods. By default every consecutive pair.
+    k
+        Neighbours taken from each period for the local measure.
+    absent
+        A neighbour that one period lacks is left out ("drop"), or gets similarity 0 ("zero").
+    realign
+        Rotate each pair directly even if the vectors came aligned, as HistWords' do. Their
+        errors add up from decade to decade. Other vectors are always rotated pair by pair.
+    skip_missing
+        Leave out a listed word that no pair has. By default it is an error.
+
+    Returns
+    -------
+    A row per word and pair: word, start, end, global_change, local_change, n_neighbors,
+    frequency (share of the earlier period's words), end_frequency and pos.
+
+    Examples
+    --------
+    >>> emb = hs.datasets.embeddings("english-fiction")
+    >>> hs.change(emb, ["awful", "nice"], between=(1840, 1910))[["word", "start", "end"]]
+        word  start   end
+    0  awful   1840  1910
+    1   nice   1840  1910
+    """
+    check_choice("absent", absent, ("drop", "zero"))
+    pairs = period_pairs(emb, between)
+    periods = sorted({period for pair in pairs for period in pair})
+    wanted = None
+    if words is not None:
+        spelled = word_list(emb.spelling(word, periods) for word in word_list(words))
+        wanted = pd.Index(spelled, dtype=object)
+    chosen = [_shared_rows(emb, *pair, wanted) for pair in pairs]
+    if wanted is not None and not skip_missing:
+        found = {w for (start, _), rows in zip(pairs, chosen) for w in emb.words(start)[rows]}
+        for word in wanted.difference(found, sort=False):
+            if between:
+                emb.row(word, between[0]), emb.row(word, between[1])
+            raise HistsemError(
+                f"{word!r} is in no two consecutive periods. It occurs in "
+                f"{listing(emb.periods_of(word), 30)}."
+            )
+    parts = [
+        _columns(emb, start, end, rows, k, absent, realign or needs_rotation(emb, start, end))
+        for (start, end), rows in zip(progress(pairs, "Scoring"), chosen)
+    ]
+    names = [name for name in parts[0] if all(name in part for part in parts)]
+    return pd.DataFrame({name: np.concatenate([part[name] for part in parts]) for name in names})
+
+
+def period_pairs(emb: Embeddings, between: tuple[int, int] | None) -> list[tuple[int, int]]:
+    """The one pair asked for, checked, or else every consecutive pair."""
+    if between is None:
+        if len(emb.periods) < 2:
+            raise HistsemError(f"Change needs two periods, and there is only {emb.periods[0]}.")
+        return list(pairwise(emb.periods))
+    return [checked_pair(between, emb.periods)]
+
+
+def checked_pair(between: tuple[int, int], periods: Iterable[int]) -> tuple[int, int]:
+    """Two different known periods, the earlier first."""
+    if np.shape(between) != (2,) or between[0] == between[1]:
+        raise HistsemError(f"Choose two different periods to compare, not {between!r}.")
+    for period in between:
+        check_choice("period", period, list(periods))
+    return int(min(between)), int(max(between))
+
+
+def _shared_rows(emb: Embeddings, start: int, end: int, wanted: pd.Index | None) -> np.ndarray:
+    shared = counterparts(emb, start, end) >= 0
+    if wanted is None:
+        return np.flatnonzero(shared)
+    rows = emb.words(start).get_indexer(wanted)
+    rows = rows[rows >= 0]
+    return rows[shared[rows]]
+
+
+def _columns(
+    emb: Embeddings, start: int, end: int, rows: np.ndarray, k: int, absent: str, rotate: bool
+) -> dict[str, np.ndarray]:
+    depth = depth_for(emb, k, start, end)
+    key = ("scores", start, end, depth, absent, rotate)
+    if key not in emb.kept:
+        emb.kept[key] = RowCache(len(emb.words(start)))
+    moved, local, sizes = emb.kept[key].get(
+        rows, lambda new: _scores(emb, start, end, new, depth, absent, rotate)
+    )
+    earlier, later, there = (
+        emb.vocabulary(start),
+        emb.vocabulary(end),
+        counterparts(emb, start, end),
+    )
+
+    def fact(table: pd.DataFrame, name: str, at: np.ndarray, unknown: object) -> np.ndarray:
+        return table[name].to_numpy()[at] if name in table else np.full(len(at), unknown)
+
+    columns = {
+        "word": earlier.index.to_numpy()[rows],
+        "start": np.full(len(rows), start),
+        "end": np.full(len(rows), end),
+        "global_change": moved,
+        "local_change": local[:, k - 1].astype(float),
+        "n_neighbors": sizes[:, k - 1].astype(int),
+        "frequency": fact(earlier, "frequency", rows, np.nan),
+        "end_frequency": fact(later, "frequency", there[rows], np.nan),
+        "pos": fact(earlier, "pos", rows, None),
+    }
+    if "in_sample" in earlier and "in_sample" in later:
+        both = fact(earlier, "in_sample", rows, True), fact(later, "in_sample", there[rows], True)
+        columns["in_sample"] = both[0] & both[1]
+    return columns
+
+
+def _scores(
+    emb: Embeddings, start: int, end: int, rows: np.ndarray, depth: int, absent: str, rotate: bool
+) -> Arrays:
+    """Each word's global score, and its local score and list size for every k up to `depth`.
+
+    Raising k by one adds at most one neighbour from each period to the union. So running sums
+    along the two lists give the cosine for all k at once.
+    """
+    forward, backward = counterparts(emb, start, end), counterparts(emb, end, start)
+    turn = rotation(emb, end, start) if rotate else None
+    old_rows, old_similar = neighbor_lists(emb, start, rows, depth)
+    new_rows, new_similar = neighbor_lists(emb, end, forward[rows], depth)
+    old_space, new_space = emb.vectors(start), emb.vectors(end)
+
+    def score(at: np.ndarray) -> Arrays:
+        old, new = old_space[rows[at]], new_space[forward[rows[at]]]
+        moved = 1 - np.einsum("ij,ij->i", old, new if turn is None else new @ turn, dtype=float)
+        # Both lists, rank by rank: old first, new first, old second, new second, ...
+        in_old = _weave(old_rows[at], backward[new_rows[at]])
+        in_new = _weave(forward[old_rows[at]], new_rows[at])
+        then = _weave(old_similar[at], np.einsum("ijk,ik->ij", old_space[in_old[:, 1::2]], old))
+        now = _weave(np.einsum("ijk,ik->ij", new_space[in_new[:, ::2]], new), new_similar[at])
+        counted = _first_mentions(np.where(in_old >= 0, in_old, -1 - in_new))
+        if absent == "drop":
+            counted &= (in_old >= 0) & (in_new >= 0)
+        then = np.where(counted & (in_old >= 0), then, 0).astype(float)
+        now = np.where(counted & (in_new >= 0), now, 0).astype(float)
+        dot, then2, now2, size = (
+            (x[:, ::2] + x[:, 1::2]).cumsum(axis=1)
+            for x in (then * now, then * then, now * now, counted.astype(np.int16))
+        )
+        with np.errstate(invalid="ignore"):
+            local = np.where(size >= 2, 1 - dot / np.sqrt(then2 * now2), np.nan)
+        return moved.clip(0, 2), local.clip(0, 2).astype(np.float32), size.astype(np.int16)
+
+    size = max(1, 2_000_000 // (depth * old_space.shape[1]))
+    return by_blocks(score, np.arange(len(rows)), size, "Comparing neighbours")
+
+
+def _weave(even: np.ndarray, odd: np.ndarray) -> np.ndarray:
+    return np.stack([even, odd], axis=2).reshape(len(even), 2 * even.shape[1])
+
+
+def _first_mentions(names: np.ndarray) -> np.ndarray:
+    """Mark the first place at which each value stands in its row."""
+    bits = names.shape[1].bit_length()
+    keys = np.sort((names.astype(np.int64) << bits) + np.arange(names.shape[1]), axis=1)
+    line, repeat = np.nonzero(keys[:, 1:] >> bits == keys[:, :-1] >> bits)
+    first = np.ones(names.shape, bool)
+    first[line, keys[line, repeat + 1] & (2**bits - 1)] = False
+    return first
+
+
+def standardize(scores: np.ndarray, name: str) -> np.ndarray:
+    """Scale scores to mean 0 and variance 1, ignoring missing ones."""
+    known = scores[~np.isnan(scores)]
+    if len(known) < 2 or known.std() < 1e-7:
+        raise HistsemError(f"The {name} scores do not vary, so they cannot be standardised.")
+    return (scores - known.mean()) / known.std(ddof=1)

@@ -1,0 +1,111 @@
+"""What a change score would be by chance, given how rare the word is.
+
+Scores are modelled as square roots, on which scale their noise is close to symmetric.
+"""
+
+import numpy as np
+import pandas as pd
+from numpy.polynomial import Polynomial
+
+from ..errors import HistsemError, check_choice, check_count
+from .embeddings import Embeddings
+from .measures import MEASURES, change
+
+MIN_WORDS = 30
+
+
+def rarity(changes: pd.DataFrame) -> np.ndarray:
+    """The log of the sampling variance that a word's two frequencies imply."""
+    with np.errstate(divide="ignore"):
+        values = np.log(1 / changes["frequency"] + 1 / changes["end_frequency"]).to_numpy(float)
+    return np.where(np.isfinite(values), values, np.nan)
+
+
+def curve(x: np.ndarray, y: np.ndarray, at: np.ndarray) -> np.ndarray:
+    """A cubic through the known points, level beyond the outermost."""
+    known = np.isfinite(x) & np.isfinite(y)
+    if known.sum() < MIN_WORDS:
+        raise HistsemError(
+            f"Estimating noise needs {MIN_WORDS} words with scores and frequencies, "
+            f"and there are {known.sum()}."
+        )
+    x, y = x[known], y[known]
+    degree = min(3, len(np.unique(x[:1000])) - 1)
+    return Polynomial.fit(x, y, degree)(at.clip(x.min(), x.max())) if degree else at * 0 + y.mean()
+
+
+def spread_curve(x: np.ndarray, spreads: np.ndarray, at: np.ndarray) -> np.ndarray:
+    """Like `curve`, for values that must stay well above zero."""
+    return np.maximum(curve(x, spreads, at), max(np.nanmean(spreads) / 5, 1e-9))
+
+
+def top_changes(
+    emb: Embeddings,
+    between: tuple[int, int] | None = None,
+    k: int = 25,
+    *,
+    measure: str = "local",
+    control: Embeddings | None = None,
+    adjust: bool = True,
+    n: int | None = 25,
+) -> pd.DataFrame:
+    """Rank words by change beyond what their frequency, and a control, predict.
+
+    Parameters
+    ----------
+    between
+        By default the first and the last period.
+    control
+        Vectors trained with time removed. A word that moves there, as names do, is expected
+        to move here.
+    adjust
+        With False, rank by the raw score.
+    n
+        How many words to list; None for all.
+
+    Returns
+    -------
+    word, score, expected, z, frequency, pos, and `adjusted_for`, which says what was allowed
+    for. z compares a word with the other words; for p-values, see `significance`.
+
+    Examples
+    --------
+    >>> emb, twin = (hs.datasets.embeddings("english-then-now", control=c) for c in (False, True))
+    >>> hs.top_changes(emb, control=twin)["adjusted_for"][0]
+    'frequency and control'
+    """
+    check_choice("measure", measure, MEASURES)
+    if n is not None:
+        check_count("n", n)
+    between, column = between or (emb.periods[0], emb.periods[-1]), f"{measure}_change"
+    scores = change(emb, None, between, k).dropna(subset=column)
+    x, y = rarity(scores), np.sqrt(scores[column].to_numpy())
+    expected, z, allowed = np.full(len(y), np.nan), np.full(len(y), np.nan), "nothing"
+    if np.isfinite(x).any():
+        expected, allowed = curve(x, y, x), "frequency"
+        if control is not None:
+            own = _restlessness(control, k, column).reindex(scores["word"]).to_numpy()
+            # A word that the control lacks is bunched in few documents, which also says something.
+            terms = np.column_stack([np.ones(len(y)), np.nan_to_num(own), np.isnan(own)])
+            known = np.isfinite(x)
+            expected += terms @ np.linalg.lstsq(terms[known], (y - expected)[known])[0]
+            allowed = "frequency and control"
+        z = (y - expected) / spread_curve(x, abs(y - expected) * np.sqrt(np.pi / 2), x)
+    adjust = adjust and allowed != "nothing"
+    table = scores[["word"]].assign(
+        score=scores[column],
+        expected=expected.clip(0) ** 2,
+        z=z,
+        frequency=scores["frequency"],
+        pos=scores["pos"],
+        adjusted_for=allowed if adjust else "nothing",
+    )
+    order = np.argsort(-(z if adjust else y), kind="stable")
+    return table.iloc[order[:n]].reset_index(drop=True)
+
+
+def _restlessness(control: Embeddings, k: int, column: str) -> pd.Series:
+    """How far each word moves in the control, beyond its frequency. Every pair there is alike."""
+    scores = change(control, k=k)
+    x, y = rarity(scores), np.sqrt(scores[column].to_numpy())
+    return pd.Series(y - curve(x, y, x)).groupby(scores["word"]).mean()

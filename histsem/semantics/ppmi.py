@@ -1,0 +1,57 @@
+"""Word vectors from counts: co-occurrence, positive pointwise mutual information, SVD."""
+
+from typing import Any
+
+import numpy as np
+
+_CHUNK = 2_000_000
+
+
+def cooccurrences(stream: np.ndarray, n_words: int, window: int) -> Any:
+    """Count how often two words stand within `window` places, as a sparse symmetric matrix.
+
+    In `stream` the number `n_words` marks a gap: a rare word, or the space between documents.
+    """
+    from scipy import sparse
+
+    base = n_words + 1
+    kind = np.uint32 if base < 2**16 else np.uint64
+    total = sparse.csr_array((base, base), dtype=float)
+    for first in range(0, len(stream), _CHUNK):
+        piece = stream[first : first + _CHUNK + window].astype(kind)
+        pairs = []
+        for distance in range(1, window + 1):
+            right = piece[distance : _CHUNK + distance]
+            left = piece[: len(right)]
+            pairs.append(np.minimum(left, right) * kind(base) + np.maximum(left, right))
+        keys, counts = np.unique(np.concatenate(pairs), return_counts=True)
+        rows, columns = (part.astype(np.int32) for part in np.divmod(keys, kind(base)))
+        total += sparse.csr_array((counts.astype(float), (rows, columns)), shape=total.shape)
+    upper = total[:n_words, :n_words]
+    return upper + upper.T
+
+
+def ppmi_vectors(counts: Any, dimensions: int, seed: int) -> np.ndarray:
+    """Weigh counts by PPMI (contexts raised to 0.75) and keep U times the root of S.
+
+    Lanczos iteration runs to convergence. A randomised SVD takes half the time, but moves
+    similarities by about 0.02, which would read as change.
+    """
+    from scipy.sparse import csr_array
+    from scipy.sparse.linalg import LinearOperator, eigsh
+
+    totals = counts.sum(axis=1)
+    contexts = totals**0.75 / (totals**0.75).sum()
+    expected = np.repeat(totals, np.diff(counts.indptr)) * contexts[counts.indices]
+    weights = np.log(counts.data / expected).clip(0).astype(np.float32)
+    matrix = csr_array((weights, counts.indices.copy(), counts.indptr.copy()), shape=counts.shape)
+    matrix.eliminate_zeros()
+    if not matrix.nnz:
+        return np.zeros((len(totals), dimensions), np.float32)
+    transposed = matrix.T.tocsr()
+    square = LinearOperator(matrix.shape, lambda v: matrix @ (transposed @ v), dtype=np.float32)
+    start = np.random.default_rng(seed).standard_normal(len(totals), np.float32)
+    values, vectors = eigsh(square, dimensions, v0=start, tol=1e-4)
+    vectors[np.diff(matrix.indptr) == 0] = 0  # no informative context: absent, not rounding noise
+    vectors *= np.sign(vectors[abs(vectors).argmax(axis=0), np.arange(dimensions)])
+    return (vectors * values.clip(0) ** 0.25)[:, ::-1]

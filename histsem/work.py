@@ -1,0 +1,67 @@
+"""Long jobs: a progress bar, and a map that uses every core."""
+
+import sys
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import cache
+from typing import Any, TypeVar
+
+import numpy as np
+from joblib import cpu_count
+from threadpoolctl import ThreadpoolController
+from tqdm import tqdm
+
+A = TypeVar("A")
+B = TypeVar("B")
+
+cores = cache(cpu_count)  # joblib's count respects container limits, as on Binder
+
+
+@cache
+def _blas() -> ThreadpoolController:
+    import scipy.linalg  # noqa: F401  (SciPy has a BLAS of its own, which must be loaded to be seen)
+
+    return ThreadpoolController()
+
+
+def one_blas_thread() -> Any:
+    """A context in which matrix products keep to the thread that asks for them."""
+    return _blas().limit(limits=1, user_api="blas")
+
+
+def progress(items: Iterable[Any] | None, label: str, **options: Any) -> Any:
+    """Wrap items in a progress bar that appears after a second and vanishes at the end."""
+    # A notebook paints stderr red; elsewhere only a terminal gets the bar, not a log file.
+    where = {"file": sys.stdout} if "ipykernel" in sys.modules else {"disable": None}
+    return tqdm(items, desc=label, delay=1, leave=False, **where, **options)
+
+
+def threaded(function: Callable[[A], B], items: Iterable[A]) -> Iterator[B]:
+    """Map in order on a thread per core, reading only a few items ahead.
+
+    BLAS is held to one thread meanwhile: a thread per block also runs the work between the
+    matrix products in parallel.
+    """
+    pending: deque[Future[B]] = deque()
+    with one_blas_thread(), ThreadPoolExecutor(cores()) as pool:
+        for item in items:
+            pending.append(pool.submit(function, item))
+            if len(pending) > cores():
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+
+
+def by_blocks(
+    function: Callable[[np.ndarray], tuple[np.ndarray, ...]],
+    rows: np.ndarray,
+    size: int,
+    label: str,
+) -> tuple[np.ndarray, ...]:
+    """Apply a function to blocks of at most `size` rows, and join each array that it returns."""
+    if len(rows) <= size:
+        return function(rows)
+    blocks = np.array_split(rows, -(-len(rows) // (size * cores())) * cores())
+    results = progress(threaded(function, blocks), label, total=len(blocks))
+    return tuple(np.concatenate(parts) for parts in zip(*results))
