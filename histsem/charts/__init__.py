@@ -1,0 +1,28 @@
+"""A result in, an Altair chart out. Charts draw in JupyterLab without a network."""
+
+from .display import enable
+from .periods import (
+    agreement,
+    dendrogram,
+    features,
+    period_means,
+    schemes,
+    scree,
+    series,
+    shuffled_silhouettes,
+    silhouettes,
+    split_scores,
+    stability,
+    timeline,
+)
+from .scores import case_study, contrast, measures, ranking, sweep
+from .words import neighbor_history, neighbor_shift, word_path
+
+__all__ = [
+    "agreement", "case_study", "contrast", "dendrogram", "features", "measures",
+    "neighbor_history", "neighbor_shift", "period_means", "ranking", "schemes", "scree", "series",
+    "shuffled_silhouettes", "silhouettes", "split_scores", "stability", "sweep", "timeline",
+    "word_path",
+]  # fmt: skip
+
+enable()

@@ -1,0 +1,312 @@
+"""Charts of features through time, and of the periods found in them."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import altair as alt
+import numpy as np
+import pandas as pd
+
+from ..periods.features import as_features, feature_columns, one_series, texts_of, years_of
+from ..periods.result import as_periods
+from .style import BLUE, GREY, HALF, ORANGE, RED, SKY, WIDE, colors, rows, time, titled, unchecked
+
+MAX_MARKS = 4000
+MAX_FACETS = 12
+
+
+def _points(table: pd.DataFrame, names: list[str]) -> pd.DataFrame:
+    """Year, text, feature and value, thinned evenly if there is more than a chart can hold."""
+    table = table.iloc[:: -(-len(table) * len(names) // MAX_MARKS)]
+    parts = (
+        {
+            "year": years_of(table),
+            "text": texts_of(table),
+            "feature": str(n),
+            "value": table[n].to_numpy(),
+        }
+        for n in names
+    )
+    return pd.concat(map(pd.DataFrame, parts))
+
+
+def _dots(base: alt.Chart, axis: str | None) -> alt.Chart:
+    return base.mark_circle(size=28, color=BLUE, opacity=0.75).encode(
+        x=time("year"),
+        y=alt.Y("value:Q", title=axis),
+        tooltip=["text:N", alt.Tooltip("value:Q", format=".3~f")],
+    )
+
+
+def _facets(chart: Any, data: pd.DataFrame, names: list[str], title: dict[str, Any]) -> Any:
+    header = {"labelFontSize": 12, "labelFontWeight": "bold"}
+    facet = alt.Facet("feature:N", sort=list(map(str, names)), title=None, header=header)
+    panels = chart.properties(width=200, height=125).facet(
+        facet, data=rows(data), columns=3, title=title
+    )
+    return panels.resolve_scale(y="independent")
+
+
+@unchecked
+def series(values: Any, title: str = "Through time") -> Any:
+    """One series: a dot for each value."""
+    table = one_series(values)
+    names = feature_columns(table)
+    dots = _dots(alt.Chart(rows(_points(table, names))), str(names[0]))
+    return dots.properties(title=titled(title), width=WIDE, height=200)
+
+
+@unchecked
+def features(table: Any, title: str = "Each feature through time") -> Any:
+    """A small chart for each of the first twelve features, with a dot for each text."""
+    table = as_features(table)
+    names = feature_columns(table)[:MAX_FACETS]
+    return _facets(_dots(alt.Chart(), None), _points(table, names), names, titled(title))
+
+
+@unchecked
+def period_means(periods: Any, feature: str | None = None, title: str = "Period means") -> Any:
+    """The values, with a line for each period's mean: of one feature, or of the first twelve."""
+    periods = as_periods(periods)
+    names = [feature] if feature else feature_columns(periods.features)[:MAX_FACETS]
+    summary = periods.summary(periods.features[names].set_axis(range(len(names)), axis=1))
+    means = summary.melt(["start", "end"], list(range(len(names))), "feature", "mean")
+    means["feature"] = [str(names[i]) for i in means["feature"]]
+    reach = np.ptp(years_of(periods.features)) / 150 * (means["start"] == means["end"])
+    means = means.assign(start=means["start"] - reach, end=means["end"] + reach)
+    data = pd.concat([_points(periods.features, names), means])
+    line = alt.Chart().mark_rule(color=RED, strokeWidth=3, strokeCap="round")
+    chart = alt.layer(
+        _dots(alt.Chart(), str(names[0]) if len(names) == 1 else None),
+        line.encode(
+            x="start:Q", x2="end:Q", y="mean:Q", tooltip=alt.Tooltip("mean:Q", format=".3~f")
+        ),
+    )
+    heading = titled(title, "Lines: the mean of each period")
+    if len(names) > 1:
+        return _facets(chart, data, names, heading)
+    return chart.properties(data=rows(data), title=heading, width=WIDE, height=170)
+
+
+@unchecked
+def agreement(
+    ours: pd.DataFrame, theirs: pd.DataFrame, title: str = "Our values against the authors'"
+) -> Any:
+    """Two feature tables of the same texts. Dots on the diagonal agree."""
+    names = [name for name in feature_columns(ours) if name in theirs][:MAX_FACETS]
+    data = _points(ours, names).merge(_points(theirs, names), on=["text", "feature"])
+    x = alt.X("value_y:Q", title="The authors'")
+    chart = alt.layer(
+        alt.Chart()
+        .mark_line(color=GREY, strokeWidth=1)
+        .encode(x=x, y=alt.Y("value_y:Q", title="Ours")),
+        alt.Chart().mark_circle(size=28, color=BLUE).encode(x=x, y="value_x:Q", tooltip="text:N"),
+    )
+    return _facets(chart, data, names, titled(title)).resolve_scale(
+        x="independent", y="independent"
+    )
+
+
+@unchecked
+def dendrogram(result: Any, k: int | None = None, title: str = "Dendrogram") -> Any:
+    """A VNC tree or a DiaHClust round on a true time axis. Merges undone at k periods are grey."""
+    tree: Any = result if hasattr(result, "merges") else as_periods(result)
+    merges = tree.merges
+    k = k or (len(tree) if hasattr(tree, "cuts") else 1)
+    tops: dict[tuple[int, int], float] = {}
+    lines = []
+    for number, m in enumerate(merges.itertuples()):
+        left, right = tops.pop((m.first_row, m.cut_row), 0), tops.pop((m.cut_row, m.stop_row), 0)
+        tops[m.first_row, m.stop_row] = m.height
+        inside = number <= len(merges) - k
+        lines += [
+            (m.left_year, m.left_year, left, m.height, inside),
+            (m.right_year, m.right_year, right, m.height, inside),
+            (m.left_year, m.right_year, m.height, m.height, inside),
+        ]
+    table = pd.DataFrame(lines[-MAX_MARKS:], columns=["x", "x2", "y", "y2", "inside"])
+    return (
+        alt.Chart(
+            rows(table), title=titled(title, "Blue: merges within a period. Grey: between periods.")
+        )
+        .mark_rule(strokeWidth=1.5, strokeCap="square", aria=False)
+        .encode(
+            x=time("x"),
+            x2="x2:Q",
+            y=alt.Y("y:Q", title="Height"),
+            y2="y2:Q",
+            color=alt.Color(
+                "inside:N", scale={"domain": [True, False], "range": [BLUE, GREY]}, legend=None
+            ),
+        )
+        .properties(width=WIDE, height=170)
+    )
+
+
+def _by_count(table: pd.DataFrame, field: str, axis: str, k: int | None) -> list[Any]:
+    base = alt.Chart(rows(table.assign(chosen=table["n_periods"] == k))).encode(
+        x=alt.X("n_periods:O", title="Number of periods", axis={"labelAngle": 0}),
+        y=alt.Y(f"{field}:Q", title=axis),
+    )
+    ring = base.transform_filter("datum.chosen").mark_point(
+        color=RED, size=160, strokeWidth=2, opacity=1
+    )
+    return [base.mark_line(point={"color": BLUE}, color=BLUE), ring, base]
+
+
+@unchecked
+def scree(tree: Any, k: int | None = None, title: str = "Scree plot") -> Any:
+    """The cost of the merge that leaves each number of periods, from `hs.vnc`."""
+    *layers, _ = _by_count(tree.scree.iloc[:15].reset_index(), "cost", "Cost of the merge", k)
+    return alt.layer(
+        *layers, title=titled(title, "Look for where it levels off"), width=HALF, height=140
+    )
+
+
+@unchecked
+def split_scores(found: Any, title: str = "Best split against chance") -> Any:
+    """Variance explained by each number of periods, real and shuffled, from `hs.segment`."""
+    table = found.scores.reset_index()
+    *layers, base = _by_count(table, "explained", "Variance explained", len(found))
+    chance = base.mark_area(color=GREY, opacity=0.35).encode(y="shuffled_high:Q")
+    heading = titled(title, "Grey: what 95% of shuffled orders stay under")
+    return alt.layer(chance, *layers, title=heading, width=HALF, height=140)
+
+
+@unchecked
+def silhouettes(result: Any, title: str = "Silhouette of each text") -> Any:
+    """The authors' silhouette and the true one for each text of a DiaHClust round."""
+    texts = as_periods(result).texts.reset_index()  # type: ignore[attr-defined]
+    texts = texts.assign(order=np.arange(len(texts)), odd=texts["period"] % 2)
+    base = alt.Chart(rows(texts[:: -(-len(texts) // MAX_MARKS)])).encode(
+        x=alt.X("order:O", axis={"labels": False, "ticks": False}, title="Texts in date order"),
+        tooltip=[
+            "text:N",
+            "period:O",
+            *(alt.Tooltip(f"{c}:Q", format=".2f") for c in ("silhouette", "true_silhouette")),
+        ],
+    )
+    shade = alt.Color("odd:N", scale={"domain": [1, 0], "range": [BLUE, SKY]}, legend=None)
+    y = alt.Y("silhouette:Q", title="Silhouette", scale={"domain": [-1, 1]})
+    return alt.layer(
+        base.mark_bar().encode(y=y, color=shade),
+        base.mark_circle(color=RED, size=16, opacity=1).encode(y="true_silhouette:Q"),
+        title=titled(title, "Bars: the authors' method. Dots: true distances."),
+        width=HALF,
+        height=140,
+    )
+
+
+@unchecked
+def shuffled_silhouettes(result: Any, title: str = "Silhouette against chance") -> Any:
+    """The authors' silhouette among those of shuffled texts, for a DiaHClust round."""
+    found: Any = as_periods(result)
+    counts, edges = np.histogram(found.shuffled_silhouettes, 20)
+    bins = pd.DataFrame({"low": edges[:-1], "high": edges[1:], "count": counts, "floor": 0})
+    x = alt.X("low:Q", title="Silhouette, by the authors' method", scale={"zero": False})
+    real = rows(pd.DataFrame({"real": [found.silhouette]}))
+    return alt.layer(
+        alt.Chart(rows(bins))
+        .mark_rect(color=GREY)
+        .encode(x=x, x2="high:Q", y=alt.Y("count:Q", title="Shuffles"), y2="floor:Q"),
+        alt.Chart(real).mark_rule(color=RED, strokeWidth=3).encode(x="real:Q"),
+        title=titled(title, "Grey: texts in random order. Orange: the real order."),
+        width=HALF,
+        height=140,
+    )
+
+
+def _bands(periods: Any) -> pd.DataFrame:
+    table = periods.table[["start", "end", "n_texts"]]
+    return table.assign(
+        name=periods.names, odd=table.index % 2, low=table["start"] - 0.5, high=table["end"] + 0.5
+    )
+
+
+@unchecked
+def timeline(periods: Any, color: str | None = "genre", title: str = "Texts and periods") -> Any:
+    """Each text on a time axis, in a row and colour for its `color` column, over its period."""
+    periods = as_periods(periods)
+    table = periods.features
+    column = next((name for name in table.columns if str(name).lower() == str(color).lower()), None)
+    kinds = pd.Series(
+        "text" if column is None else table[column].astype(str).to_numpy(), range(len(table))
+    )
+    # IcePaHC's genres read nar-sag, rel-ser: the part before the hyphen is the broad class.
+    broad = kinds.map(lambda kind: _GENRES.get(kind[:4], kind))
+    broad = broad.where(broad.isin(broad.value_counts().index[:7]), "other")
+    texts = pd.DataFrame(
+        {"year": years_of(table), "text": texts_of(table), "genre": kinds, "broad": broad}
+    )
+    names = sorted(set(broad))
+    bands = alt.Chart(rows(_bands(periods))).mark_rect(
+        fill=GREY, stroke=GREY, fillOpacity=0.18, strokeWidth=0.7
+    )
+    dots = alt.Chart(rows(texts[:: -(-len(texts) // MAX_MARKS)])).mark_circle(size=60, opacity=0.9)
+    return alt.layer(
+        bands.encode(x=time("low"), x2="high:Q", tooltip=["name:N", "n_texts:Q"]),
+        dots.encode(
+            x="year:Q",
+            y=alt.Y("broad:N", title=None),
+            color=colors("broad", names).legend(None),
+            tooltip=["text:N", "genre:N"],
+        ),
+        title=titled(title, "Each box is a period, and each dot a text"),
+        width=WIDE - 20,
+        height=max(50, 20 * len(names)),
+    )
+
+
+_GENRES = {
+    "nar-": "narrative",
+    "rel-": "religious",
+    "bio-": "biography",
+    "sci-": "science",
+    "law-": "law",
+}
+
+
+@unchecked
+def schemes(named: Mapping[str, Any], title: str = "Periodisations compared") -> Any:
+    """Several periodisations on one timeline, from ``{name: periods}``."""
+    table = pd.concat(_bands(as_periods(p)).assign(scheme=str(name)) for name, p in named.items())
+    roomy = table["high"] - table["low"] > (table["high"].max() - table["low"].min()) / 11
+    base = alt.Chart(
+        rows(
+            table.assign(
+                middle=(table["low"] + table["high"]) / 2, label=table["name"].where(roomy, "")
+            )
+        )
+    )
+    base = base.encode(
+        y=alt.Y("scheme:N", sort=list(map(str, named)), title=None), tooltip=["name:N", "n_texts:Q"]
+    )
+    shade = alt.Color("odd:N", scale={"domain": [1, 0], "range": [SKY, ORANGE]}, legend=None)
+    return alt.layer(
+        base.mark_bar(height=24).encode(x=time("low"), x2="high:Q", color=shade),
+        base.mark_text(color="black", fontSize=10).encode(x="middle:Q", text="label:N"),
+        title=titled(title),
+        width=WIDE - 50,
+        height=36 * len(named),
+    )
+
+
+@unchecked
+def stability(result: Any, title: str = "Where periods begin when texts are resampled") -> Any:
+    """How often a period begins in each year, from `hs.stability`."""
+    table = result.support.reset_index()
+    table["kind"] = np.where(
+        table["year"].isin(result.periods.boundaries), "a boundary found", "another year"
+    )
+    return (
+        alt.Chart(rows(table), title=titled(title), width=WIDE, height=150)
+        .mark_rule(strokeWidth=4)
+        .encode(
+            x=time("year"),
+            y=alt.Y(
+                "support:Q", title="Share of runs", scale={"domain": [0, 1]}, axis={"format": "%"}
+            ),
+            color=colors("kind", ["a boundary found", "another year"], [BLUE, GREY]),
+            tooltip=[alt.Tooltip("year:Q", format="d"), alt.Tooltip("support:Q", format=".0%")],
+        )
+    )

@@ -1,0 +1,155 @@
+"""Charts of change scores: all words, the leaders, word sets, and nouns against verbs."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import altair as alt
+import pandas as pd
+
+from .style import BLUE, GREEN, GREY, ORANGE, RED, WIDE, colors, rows, titled, unchecked, zero_line
+
+MAX_POINTS = 20_000
+_MEASURE_COLORS = (["global", "local", "difference"], [BLUE, GREEN, ORANGE])
+_VERB_AXIS = "← nouns change more | verbs change more → (standard deviations)"
+
+
+@unchecked
+def measures(
+    changes: pd.DataFrame, word: str | None = None, title: str = "The two measures"
+) -> Any:
+    """Every word of `hs.change`, global against local, with one word marked."""
+    shown, note = changes, "One dot for each word"
+    if len(changes) > MAX_POINTS:
+        shown = changes.sort_values("frequency", ascending=False)[:MAX_POINTS]
+        note = f"The {MAX_POINTS:,} most frequent of {len(changes):,} rows"
+
+    def dots(table: pd.DataFrame) -> alt.Chart:
+        small = table[["word", "global_change", "local_change"]].set_axis(
+            ["word", "x", "y"], axis=1
+        )
+        return alt.Chart(rows(small.round(3))).encode(
+            x=alt.X("x:Q", title="Global change", axis={"tickCount": 8}),
+            y=alt.Y("y:Q", title="Local change"),
+        )
+
+    cloud = dots(shown).mark_square(size=16, opacity=0.35, color=BLUE, aria=False, cursor="pointer")
+    marked = dots(changes[changes["word"] == word])
+    return alt.layer(
+        cloud.encode(tooltip="word:N"),
+        marked.mark_point(size=120, color=RED, strokeWidth=3, opacity=1),
+        marked.mark_text(color=RED, dy=-15, fontSize=14, fontWeight="bold").encode(text="word:N"),
+        title=titled(title, note),
+        width=WIDE,
+        height=240,
+    )
+
+
+@unchecked
+def ranking(table: pd.DataFrame, title: str = "Words that changed most") -> Any:
+    """Each word's score beside what noise predicts, from `hs.top_changes` or `hs.significance`."""
+    table = table.rename(columns={"score": "observed"})[:100]
+    if "measure" in table and table["measure"].nunique() > 1:
+        table = table.assign(word=table["word"] + " (" + table["measure"] + ")")
+    base = alt.Chart(rows(table[["word", "observed", "expected"]])).encode(
+        y=alt.Y("word:N", sort=table["word"].tolist(), title=None),
+        tooltip=[
+            "word:N",
+            alt.Tooltip("observed:Q", format=".3f"),
+            alt.Tooltip("expected:Q", format=".3f"),
+        ],
+    )
+    names = ["observed", "expected"]
+    return alt.layer(
+        base.mark_rule(color=GREY).encode(
+            x=alt.X("expected:Q", title="Change score", axis={"tickCount": 8}), x2="observed:Q"
+        ),
+        base.transform_fold([*names])
+        .mark_point(filled=True, size=70, opacity=1)
+        .encode(
+            x="value:Q",
+            color=colors("key", names, [BLUE, GREY]),
+            shape=alt.Shape("key:N", scale={"domain": names, "range": ["circle", "square"]}),
+        ),
+        title=titled(title),
+        width=WIDE - 80,
+        height=15 * max(len(table), 2),
+    )
+
+
+@unchecked
+def case_study(table: pd.DataFrame, title: str = "Which measure sees more change?") -> Any:
+    """Figure 3, from `hs.case_study`. A diamond marks the control, where there is one."""
+    base = alt.Chart(rows(table)).encode(y=alt.Y("word:N", sort=table["word"].tolist(), title=None))
+    axis = "← more local change | more global change → (standard deviations)"
+    bars = base.mark_bar().encode(
+        x=alt.X("difference:Q", title=axis, stack=None),
+        color=colors("set", table["set"].unique().tolist()),
+        tooltip=["word:N", *(alt.Tooltip(f"{c}:Q", format=".2f") for c in ("global_z", "local_z"))],
+    )
+    layers, note = [bars, zero_line("x")], ""
+    if "control" in table:
+        diamonds = base.mark_point(
+            shape="diamond", size=110, fill="white", stroke="black", opacity=1
+        )
+        layers.append(diamonds.encode(x="control:Q"))
+        note = "Diamonds: the same figure with time removed"
+    return alt.layer(*layers, title=titled(title, note), width=WIDE - 80, height=28 * len(table))
+
+
+def _long(results: pd.DataFrame | Mapping[Any, pd.DataFrame]) -> pd.DataFrame:
+    named = {"": results} if isinstance(results, pd.DataFrame) else results
+    return pd.concat(named, names=["name"]).reset_index()
+
+
+@unchecked
+def contrast(
+    results: pd.DataFrame | Mapping[str, pd.DataFrame], title: str = "Nouns against verbs"
+) -> Any:
+    """Figure 2, from one `hs.pos_contrast` result or a mapping of named ones."""
+    table = _long(results)
+    base = alt.Chart(rows(table)).encode(
+        y=alt.Y(
+            "name:N", sort=list(table["name"].unique()), title=None, axis={"labelFontSize": 12}
+        ),
+        yOffset=alt.YOffset("measure:N", sort=_MEASURE_COLORS[0]),
+        tooltip=[
+            "measure:N",
+            *(alt.Tooltip(f"{c}:Q", format=".3f") for c in ("estimate", "low", "high")),
+        ],
+    )
+    color = colors("measure", *_MEASURE_COLORS)
+    layers = [
+        base.mark_bar(opacity=0.75).encode(
+            x=alt.X("estimate:Q", title=_VERB_AXIS, axis={"tickCount": 8}), color=color
+        ),
+        base.mark_rule(strokeWidth=2).encode(x="low:Q", x2="high:Q"),
+        zero_line("x"),
+    ]
+    note = "Lines: 95% intervals. Difference: global minus local."
+    if "control" in table:
+        diamonds = base.mark_point(
+            shape="diamond", size=70, fill="white", stroke="black", opacity=1
+        )
+        layers.append(diamonds.encode(x="control:Q"))
+        note += " Diamonds: the same with time removed."
+    return alt.layer(*layers, title=titled(title, note), width=WIDE - 100, height=25 * len(table))
+
+
+@unchecked
+def sweep(results: Mapping[int, pd.DataFrame], title: str = "The contrast at each k") -> Any:
+    """The verb coefficients of ``{k: hs.pos_contrast(...)}``, with 95% bands."""
+    table = _long(results).query("measure != 'difference'")
+    base = alt.Chart(rows(table)).encode(
+        x=alt.X("name:Q", title="k, the number of neighbours", scale={"zero": False}),
+        color=colors("measure", _MEASURE_COLORS[0][:2], _MEASURE_COLORS[1], symbolOpacity=1),
+    )
+    layers = [
+        base.mark_area(opacity=0.2).encode(y=alt.Y("low:Q", title="Verb coefficient"), y2="high:Q"),
+        base.mark_line(point=True).encode(y="estimate:Q"),
+        zero_line("y"),
+    ]
+    note = "Bands: 95% intervals."
+    if "control" in table:
+        layers.append(base.mark_line(strokeDash=[4, 4]).encode(y="control:Q"))
+        note += " Dashes: the same with time removed."
+    return alt.layer(*layers, title=titled(title, note), width=WIDE - 100, height=220)

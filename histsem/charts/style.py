@@ -1,0 +1,67 @@
+"""What all charts share: colours, the time axis, and how a table goes in."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, ParamSpec
+
+import altair as alt
+import pandas as pd
+from altair.utils.schemapi import debug_mode
+
+# Okabe and Ito's palette, which stays distinct under colour blindness, on light and dark.
+BLUE, ORANGE, GREEN, RED, PINK, SKY, GREY = (
+    "#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9", "#8C8C8C",
+)  # fmt: skip
+PALETTE = [BLUE, ORANGE, GREEN, PINK, SKY, RED, GREY, "#F0E442"]
+WIDE, HALF = 700, 310
+
+P = ParamSpec("P")
+
+
+def unchecked(build: Callable[P, Any]) -> Callable[P, Any]:
+    """Skip Altair's validation of every part, which takes longer than drawing. Tests validate."""
+
+    @wraps(build)
+    def quick(*args: P.args, **kwargs: P.kwargs) -> Any:
+        with debug_mode(False):
+            return build(*args, **kwargs)
+
+    return quick
+
+
+def rows(table: pd.DataFrame) -> alt.InlineData:
+    """A table as JSON text, which Altair passes on without walking it.
+
+    Charts name the columns themselves, so that users' words are only ever values.
+    """
+    text = table.to_json(orient="records", double_precision=8, force_ascii=False)
+    return alt.InlineData(values=text, format={"type": "json"})
+
+
+def colors(field: str, names: list[Any], palette: list[str] = PALETTE, **legend: Any) -> alt.Color:
+    """Colour by a column, with the legend above the chart."""
+    return alt.Color(
+        f"{field}:N",
+        scale={"domain": names, "range": palette},
+        legend={"orient": "top", "title": None, **legend},
+    )
+
+
+def time(field: str, title: str | None = "Year") -> alt.X:
+    """A time axis on which 1850 is not written 1,850."""
+    axis = {"format": "d", "tickMinStep": 1, "grid": False}
+    return alt.X(
+        f"{field}:Q", title=title, scale={"zero": False, "nice": False, "padding": 12}, axis=axis
+    )
+
+
+def titled(text: str, subtitle: str = "") -> dict[str, Any]:
+    return {"text": text, "subtitle": subtitle, "anchor": "start", "frame": "bounds"}
+
+
+def zero_line(channel: str) -> alt.Chart:
+    return (
+        alt.Chart(rows(pd.DataFrame({"zero": [0]})))
+        .mark_rule(color=GREY)
+        .encode(**{channel: "zero:Q"})
+    )

@@ -1,0 +1,192 @@
+"""Panels that find periods."""
+
+from typing import Any
+
+import pandas as pd
+
+from .. import charts, datasets
+from ..corpus import Corpus, word_frequency
+from ..errors import HistsemError, listing
+from ..periods import diahclust as method
+from ..periods.chain import LINKAGES
+from ..periods.features import bin_series, feature_columns, texts_of
+from ..periods.segment import segment as best_split
+from ..periods.vnc import vnc as merge_tree
+from . import controls
+from .panel import Panel, View
+from .sources import Tables
+
+SPEECHES, YOUR_CORPUS = "State of the Union", "your corpus"
+PANEL_SHUFFLES = 100
+
+
+def vnc(data: Any = None, choice: str = "", n_periods: int = 4) -> Panel:
+    """VNC on a word's frequency in a corpus, or on one feature of a table."""
+    own = isinstance(data, Corpus)
+    source = Tables(None if own else data)
+    corpora = [YOUR_CORPUS] * own + [SPEECHES]
+    first = data is None or own
+    source.menu.options = (
+        [*corpora, *source.menu.options] if first else [*source.menu.options, *corpora]
+    )
+    source.menu.index = 0
+    box = controls.word_box("Word or feature", choice, width=270)
+
+    def corpus() -> Corpus | None:
+        name = source.menu.value
+        return (
+            data
+            if name == YOUR_CORPUS
+            else datasets.state_of_the_union()
+            if name == SPEECHES
+            else None
+        )
+
+    def follow() -> None:
+        texts = corpus()
+        known = texts.words if texts else pd.Index(feature_columns(source.load())).astype(str)
+        controls.offer(box, known[:8000])
+        if box.value not in known:
+            box.value = next((usual for usual in ("shall", "V1") if usual in known), known[0])
+
+    def draw(data: str, choice: str, width: int, cost: str, count: int) -> View:
+        if texts := corpus():
+            series = word_frequency(texts, choice, width)
+            name = "corpus" if data == YOUR_CORPUS else "hs.datasets.state_of_the_union()"
+            code, unit = f"hs.word_frequency({name}, {choice!r}, {width})", " per million words"
+        else:
+            column = _column(source.load(), choice)
+            series, unit = bin_series(source.load()[column], width), ""
+            code = f"hs.bin_series({source.code()}[{column!r}], {width})"
+        tree = merge_tree(series, cost)
+        periods, check = tree.cut(count), best_split(series, count, shuffles=199)
+        note = (
+            f"These periods explain {periods.explained:.0%} of the variance. The best {count} "
+            f"explain {check.explained:.0%}, and {check.scores['shuffled'].iloc[-1]:.0%} when the "
+            f"values are shuffled (p = {check.p_value:.3f})."
+        )
+        drawn = [
+            charts.period_means(periods, title=f"{series.name}{unit}: {', '.join(periods.names)}"),
+            charts.dendrogram(tree, count),
+            charts.scree(tree, count),
+        ]
+        return View(
+            note, drawn, periods.summary(), f"hs.vnc({code}, {cost!r}).cut({count}).summary()"
+        )
+
+    parts = {
+        "data": source.menu,
+        "choice": box,
+        "width": controls.menu("Bin width (years)", [1, 5, 10, 20, 25, 50], 10, 180),
+        "cost": controls.menu("Cost", ["sd", "cv"], width=100),
+        "count": controls.slider("Periods", n_periods, 1, 10),
+    }
+    return source.attach(Panel(parts, draw, links={"data": follow}, buttons=source.buttons), follow)
+
+
+def _column(table: pd.DataFrame, typed: str) -> str:
+    names = feature_columns(table)
+    for name in names:
+        if str(name).lower() == typed.strip().lower():
+            return name
+    raise HistsemError(f"There is no feature {typed!r}. Choose from: {listing(names, 30)}.")
+
+
+class _Choices:
+    """Lists of features to use and of texts to leave out, which follow the data menu."""
+
+    def __init__(self, source: Tables) -> None:
+        self.source = source
+        self.features = controls.several("Features", width=230)
+        self.exclude = controls.several("Leave out", width=280)
+
+    def follow(self) -> None:
+        table = self.source.load()
+        self.features.options = self.features.value = feature_columns(table)
+        texts = list(dict.fromkeys(texts_of(table)))
+        kept = [text for text in self.exclude.value if text in texts]
+        self.exclude.options, self.exclude.value = texts, kept
+
+    def table(self) -> tuple[pd.DataFrame, str]:
+        """The table with the chosen features and texts, and the code that gives it."""
+        table, code = self.source.load(), self.source.code()
+        if not self.features.value:
+            raise HistsemError("Choose some features. Ctrl-click or Cmd-click adds one.")
+        if unused := [name for name in self.features.options if name not in self.features.value]:
+            counts = [c for name in unused for c in (f"{name}_hits", f"{name}_total") if c in table]
+            table, code = (
+                table.drop(columns=unused + counts),
+                f"{code}.drop(columns={unused + counts})",
+            )
+        if texts := list(self.exclude.value):
+            table, code = table.drop(texts, level="text"), f"{code}.drop({texts}, level='text')"
+        return table, code
+
+
+def diahclust(features: Any = None) -> Panel:
+    """DiaHClust round by round, with its silhouette beside that of shuffled texts."""
+    source = Tables(features)
+    choices = _Choices(source)
+
+    def draw(linkage: str, most: int, threshold: float, step: int, **_: Any) -> View:
+        table, code = choices.table()
+        options = {
+            "linkage": linkage,
+            "max_periods": most,
+            "min_silhouette": round(threshold, 2) or None,
+        }
+        code = f"hs.diahclust({code}, {', '.join(f'{k}={v!r}' for k, v in options.items())})"
+        result = method.diahclust(table, **options, shuffles=PANEL_SHUFFLES)  # type: ignore[arg-type]
+        index = min(step or len(result.rounds), len(result.rounds)) - 1
+        found = result.rounds[index]
+        note = f"Round {index + 1} of {len(result.rounds)}. {found.describe()}"
+        note += f" {result.describe()}" * found.last
+        drawn = [
+            charts.timeline(found, title=f"{len(found)} periods after round {index + 1}"),
+            charts.dendrogram(found),
+            charts.silhouettes(found),
+            charts.shuffled_silhouettes(found),
+        ]
+        return View(note, drawn, found.table, f"{code}.rounds[{index}].table")
+
+    parts = {
+        "data": source.menu,
+        "linkage": controls.menu("Linkage", LINKAGES, width=160),
+        "step": controls.menu(
+            "Round", [("last", 0), *((str(n), n) for n in range(1, 7))], width=120
+        ),
+        "threshold": controls.slider("Silhouette threshold (0 = best)", 0, 0, 0.8, 0.05, 400),
+        "most": controls.slider("Most periods", 9, 2, 20),
+        "features": choices.features,
+        "exclude": choices.exclude,
+    }
+    panel = Panel(parts, draw, links={"data": choices.follow}, buttons=source.buttons)
+    return source.attach(panel, choices.follow)
+
+
+def segment(features: Any = None) -> Panel:
+    """The best periods of a table or an uploaded spreadsheet, and whether they beat chance."""
+    source = Tables(features)
+    choices = _Choices(source)
+
+    def draw(count: int, fewest: int, **_: Any) -> View:
+        table, code = choices.table()
+        found = best_split(table, count or None, min_texts=fewest)
+        drawn = [
+            charts.period_means(found, title=", ".join(found.names)),
+            charts.split_scores(found),
+        ]
+        code = f"hs.segment({code}, {count or None}, min_texts={fewest}).summary()"
+        return View(found.describe(), drawn, found.summary(), code)
+
+    parts = {
+        "data": source.menu,
+        "count": controls.menu(
+            "Periods", [("as the data say", 0), *((str(n), n) for n in range(1, 10))], width=190
+        ),
+        "fewest": controls.slider("Fewest texts in one", 1, 1, 10),
+        "features": choices.features,
+        "exclude": choices.exclude,
+    }
+    panel = Panel(parts, draw, links={"data": choices.follow}, buttons=source.buttons)
+    return source.attach(panel, choices.follow)
