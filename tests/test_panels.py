@@ -1,0 +1,110 @@
+import json
+import shutil
+
+import ipywidgets as w
+import numpy as np
+import pandas as pd
+import pytest
+import vl_convert
+from support import dated, serving, shared
+
+import histsem as hs
+
+
+def make(name):
+    own = [hs.datasets.state_of_the_union(), "promise"] if name == "concordance" else []
+    return getattr(hs.widgets, name)(*own)
+
+
+def move(control):
+    if isinstance(control, w.Dropdown):
+        control.index = 0 if control.index else 1
+    elif isinstance(control, w.SelectMultiple):
+        control.index = tuple(range(1, 5))
+    elif isinstance(control, w.Checkbox | w.IntRangeSlider | w.Text):
+        control.value = {bool: True, tuple: (1900, 1950), str: "house"}[type(control.value)]
+    else:
+        control.value += 3 * control.step
+
+
+@pytest.mark.parametrize("name", hs.widgets.__all__)
+def test_every_control_changes_the_view_and_the_code_reproduces_it(name):
+    names = {"hs": hs, "pd": pd, "corpus": hs.datasets.state_of_the_union()}
+    for label in make(name).controls:
+        panel = make(name)
+        control, before = panel.controls[label], (panel.message, panel._charts.specs)
+        if len(getattr(control, "options", "..")) == 1 or (
+            name == "case_study" and label in ("start", "end")
+        ):
+            continue  # nothing else to choose
+        assert control.description
+        if label == "end":
+            control.index = 2
+        else:
+            move(control)
+        assert panel.view, (label, panel.message)
+        assert (panel.message, panel._charts.specs) != before, label
+        if not panel.view.code.startswith("#"):
+            pd.testing.assert_frame_equal(eval(panel.view.code, names), panel.view.table)
+    for chart in panel.view.charts:
+        chart.to_dict(validate=True)
+        vl_convert.vegalite_to_vega(chart.to_dict(), vl_version="5.21")
+    assert panel._repr_mimebundle_()[0]["image/png"].startswith("iVBOR")
+
+
+def test_errors_show_in_place_and_the_panel_recovers():
+    panel = hs.widgets.two_measures()
+    for word, cause in [("horrse", "horse"), ("", "Type a word"), ("<b>$x$", "not in any period")]:
+        panel.controls["word"].value = word
+        assert panel.view is None and cause in panel.message and not panel._charts.specs
+    assert "<b>" not in panel._note.value
+    panel.controls["word"].value = "horse"
+    panel.controls["end"].value = 1840
+    assert "two different periods" in panel.message
+    panel.controls["data"].value = "german-fiction"
+    panel.controls["end"].value = 1900
+    assert "“wagen”, 1840 to 1900" in panel.message
+
+
+def test_users_names_stay_text_in_charts():
+    odd = ["a.b", "x[0]", 'it\'s "<i>"', "c:Q"]
+    table = (
+        dated(np.random.default_rng(0).random((12, 4)))
+        .set_axis(odd, axis=1)
+        .assign(genre="datum.x")
+    )
+    for panel in (
+        hs.widgets.segment(table),
+        hs.widgets.diahclust(table),
+        hs.widgets.vnc(table, "a.b", 2),
+    ):
+        assert panel.view, panel.message
+        pd.testing.assert_frame_equal(
+            eval(panel.view.code, {"hs": hs, "features": table}), panel.view.table
+        )
+    drawing = vl_convert.vegalite_to_svg(json.loads(hs.widgets.segment(table)._charts.specs[0]))
+    assert all(name in drawing for name in ("a.b", "x[0]", "&lt;i&gt;", "c:Q"))
+    assert drawing.count('aria-roledescription="circle"') == 48
+
+
+def test_long_series_are_thinned_for_drawing():
+    series = pd.Series(np.random.default_rng(0).random(30_000), range(1, 30_001))
+    tree = hs.vnc(series)
+    for chart in (
+        hs.charts.series(series),
+        hs.charts.dendrogram(tree, 3),
+        hs.charts.period_means(tree.cut(3)),
+    ):
+        assert 1000 < len(json.loads(chart.data.values)) < 5000
+
+
+def test_the_button_fetches_the_authors_table(monkeypatch, tmp_path):
+    panel = hs.widgets.diahclust()
+    (button,) = (child for child in panel.children[0].children if isinstance(child, w.Button))
+    with serving(tmp_path) as server:
+        monkeypatch.setattr(hs.datasets, "PUBLISHED_URL", f"{server.url}icelandic.txt")
+        button.click()
+        assert "Cannot download" in panel.message
+        shutil.copy(shared("reference/diahclust/icelandic.txt"), tmp_path)
+        button.click()
+    assert "1475-1630" in panel.message and "icepahc_published" in panel.view.code

@@ -1,0 +1,127 @@
+import errno
+import io
+import json
+import os
+import signal
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from support import ROOT, random_arrays, refused
+
+import histsem as hs
+from histsem.io import store
+from histsem.resources import BUNDLED
+
+
+def test_round_trip_is_exact_and_lazy(monkeypatch):
+    emb = hs.datasets.embeddings().select([1840, 1850, 1910])
+    hs.save(emb, "a.histsem")
+    read, real = [], store.read_matrix
+    monkeypatch.setattr(store, "read_matrix", lambda file: read.append(file.name) or real(file))
+    again = hs.load("a.histsem")
+    assert np.array_equal(again.vectors(1850), emb.vectors(1850)) and read == ["1850/vectors.npy"]
+    pd.testing.assert_frame_equal(again.vocabulary(1850), emb.vocabulary(1850))
+    assert (again.settings, again.aligned) == (emb.settings, True)
+    hs.save(again, "a.histsem", bits=8, overwrite=True)
+    np.testing.assert_allclose(hs.load("a.histsem").vectors(1910), again.vectors(1910), atol=0.005)
+
+
+def test_format_1_written_from_its_description_opens():
+    """Users' files must open for ever: add a test for a new version, and never edit this one."""
+    matrix = io.BytesIO()
+    np.save(matrix, np.array([[3, 4], [0, 127]], np.int8))
+    about = {
+        "format": "histsem-embeddings",
+        "version": 1,
+        "periods": [1850],
+        "aligned": False,
+        "settings": {"a": 1},
+    }
+    words = {
+        "word": ["nan", "þú"],
+        "count": [9, 1],
+        "frequency": [0.9, None],
+        "pos": ["NOUN", None],
+        "in_sample": [True, False],
+    }
+    with zipfile.ZipFile("v1.histsem", "w") as archive:
+        archive.writestr("manifest.json", json.dumps(about))
+        archive.writestr("1850/vocabulary.json", json.dumps(words))
+        archive.writestr("1850/vectors.npy", matrix.getvalue())
+    emb = hs.load("v1.histsem")
+    np.testing.assert_allclose(emb.vectors(1850), [[0.6, 0.8], [0, 1]])
+    assert emb.vocabulary(1850).loc["nan"].tolist() == [9, 0.9, "NOUN", True]
+    assert (emb.words(1850)[1], emb.settings, emb.aligned) == ("þú", {"a": 1}, False)
+
+
+def test_failures_leave_the_earlier_file_whole(monkeypatch):
+    emb = hs.Embeddings.from_arrays(random_arrays(0))
+    hs.save(emb, "a.histsem")
+    before = Path("a.histsem").read_bytes()
+    with refused("a.histsem already exists"):
+        hs.save(emb, "a.histsem")
+
+    def full(*_, **__):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    monkeypatch.setattr(np, "save", full)
+    with refused("a.histsem", "No space left"):
+        hs.save(emb, "a.histsem", overwrite=True)
+    assert os.listdir() == ["a.histsem"] and Path("a.histsem").read_bytes() == before
+
+
+def test_a_killed_save_leaves_nothing_that_loads():
+    script = (
+        "import os, numpy, histsem as hs; numpy.save = lambda *a, **k: os.kill(os.getpid(), 9);"
+        "hs.save(hs.datasets.embeddings(), 'a.histsem')"
+    )
+    assert subprocess.run([sys.executable, "-c", script]).returncode == -signal.SIGKILL
+    (draft,) = os.listdir()
+    assert draft != "a.histsem"
+    with refused(draft, "cut short"):
+        hs.load(draft)
+
+
+def test_damaged_foreign_and_newer_files(monkeypatch):
+    emb = hs.Embeddings.from_arrays(random_arrays(0))
+    hs.save(emb, "a.histsem")
+    data = bytearray(Path("a.histsem").read_bytes())
+    data[data.index(b"NUMPY") + 500] ^= 1
+    Path("b.histsem").write_bytes(data)
+    with refused("b.histsem", "1850/vectors.npy", "damaged"):
+        hs.load("b.histsem").vectors(1850)
+    with refused("absent.histsem", "No such file"):
+        hs.load("absent.histsem")
+    with monkeypatch.context() as patch:
+        patch.setattr(store, "VERSION", 2)
+        hs.save(emb, "c.histsem")
+    with refused("version 2", "Upgrade"):
+        hs.load("c.histsem")
+
+
+@pytest.mark.parametrize("name", hs.datasets.BUNDLED_SETS)
+def test_bundled_sets_and_their_twins(name):
+    real, twin = (hs.datasets.embeddings(name, control=c) for c in (False, True))
+    assert (
+        real.periods
+        == twin.periods
+        == ([1850, 1990] if "now" in name else list(range(1840, 1920, 10)))
+    )
+    assert (real.settings["control"], twin.settings["control"]) == (False, True)
+    np.testing.assert_allclose(twin.summary()["n_words"], real.summary()["n_words"], rtol=0.08)
+    table = real.vocabulary(1850)
+    assert (
+        table["count"].min() == (20 if "now" in name else 50) and table["pos"].notna().mean() > 0.7
+    )
+
+
+def test_bundled_data_is_small_and_import_is_light():
+    assert sum(path.stat().st_size for path in BUNDLED.iterdir()) < 35e6
+    script = "import sys, histsem; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, text=True).split()
+    assert not {"altair", "ipywidgets", "statsmodels", "sklearn", "scipy", "gensim"} & set(loaded)
