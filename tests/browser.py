@@ -13,13 +13,13 @@ from pathlib import Path
 import nbformat.v4 as v4
 from playwright.sync_api import expect, sync_playwright
 
+import histsem as hs
+
 CHROMIUM = (
     shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
 )
-PANELS = {
-    name: f"hs.widgets.{name}()"
-    for name in ["neighbors", "two_measures", "top_changes", "nouns_and_verbs", "case_study", "guess", "stages", "vnc", "diahclust", "segment"]
-} | {"concordance": "hs.widgets.concordance(hs.datasets.state_of_the_union(), 'promise')"}
+PANELS = {name: f"hs.widgets.{name}()" for name in hs.widgets.__all__}
+PANELS["concordance"] = "hs.widgets.concordance(hs.datasets.state_of_the_union(), 'promise')"
 expect.set_options(timeout=90_000)
 
 
@@ -123,7 +123,8 @@ def open_notebook(page, address, name):
 def run_all(page):
     page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells').then(() => null)")
     page.wait_for_function(
-        "[...document.querySelectorAll('.histsem-panel')].every(p => p.querySelector('[data-drawn]'))"
+        "[...document.querySelectorAll('.histsem-panel')]"
+        ".every(panel => panel.querySelector('[data-drawn]'))"
     )
 
 
@@ -169,7 +170,7 @@ def press_right(panel, label):
     )
 
 
-def choose(panel, label, **option):
+def choose(panel, label, /, **option):
     return redraw(panel, lambda: control(panel, label).locator("select").select_option(**option))
 
 

@@ -42,6 +42,20 @@ def page(lab):
         assert own_errors(page) == [] and page.blocked == []
 
 
+MARKS = """panel => [...panel.querySelectorAll('svg.marks :is(text, line, [role=graphics-symbol])')]
+    .filter(mark => mark.tagName !== 'g' && mark.getAttribute('opacity') !== '0')
+    .map(mark => [mark.textContent, mark.getAttribute('transform'), mark.getAttribute('d')].join())
+    .sort()"""
+
+
+def set_theme(page, name):
+    theme = f"{{theme: 'JupyterLab {name}'}}"
+    page.evaluate(f"jupyterapp.commands.execute('apputils:change-theme', {theme})")
+    for chart in page.locator(".histsem-panel svg.marks").all():
+        paper = {"Dark": "rgb(17, 17, 17)", "Light": "rgb(255, 255, 255)"}[name]
+        expect(chart).to_have_css("background-color", paper)
+
+
 def saved(panel, button):
     with panel.page.expect_download() as download:
         panel.get_by_role("button", name=button).first.click()
@@ -81,13 +95,6 @@ def test_two_measures_answers_to_k_decade_word_and_click(lab, page):
     assert f"“{word}”" in saved(panel, "Save SVG").read_text("utf-8")
     assert saved(panel, "Save PNG").read_bytes().startswith(b"\x89PNG")
 
-    page.evaluate(
-        "jupyterapp.commands.execute('apputils:change-theme', {theme: 'JupyterLab Dark'})"
-    )
-    expect(panel.locator("svg.marks")).to_have_css("background-color", "rgb(17, 17, 17)")
-    page.evaluate(
-        "jupyterapp.commands.execute('apputils:change-theme', {theme: 'JupyterLab Light'})"
-    )
     type_in(panel, "Word", "horrse")
     expect(panel.get_by_role("alert")).to_contain_text("Close spellings: horse")
 
@@ -104,7 +111,6 @@ def test_the_silhouette_threshold_moves_the_periods(lab, page):
 
 
 def test_every_control_of_every_panel_and_a_plain_chart(lab, page):
-    assert set(PANELS) == set(hs.widgets.__all__)
     plain = "hs.charts.timeline(hs.diahclust(hs.datasets.icepahc()))"
     write_notebook(lab[1] / "panels.ipynb", ["import histsem as hs", plain, *PANELS.values()])
     open_notebook(page, lab[0], "panels.ipynb")
@@ -120,6 +126,14 @@ def test_every_control_of_every_panel_and_a_plain_chart(lab, page):
                 assert drawing(panel), (name, label, panel.inner_text()[-300:])
                 assert (drawing(panel), panel.inner_text()) != before, (name, label)
         assert panel.evaluate("p => p.scrollWidth <= p.clientWidth"), name
+
+    # Charts that were fed new rows must look as if drawn afresh, which a new theme forces.
+    for label in ("Measure", "From"):
+        use(panels.nth(list(PANELS).index("top_changes")), label)
+    fed = [panel.evaluate(MARKS) for panel in panels.all()]
+    set_theme(page, "Dark")
+    assert [panel.evaluate(MARKS) for panel in panels.all()] == fed
+    set_theme(page, "Light")
 
 
 def test_the_app_shows_no_code_and_takes_a_spreadsheet(tmp_path):

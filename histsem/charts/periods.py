@@ -9,7 +9,21 @@ import pandas as pd
 
 from ..periods.features import as_features, feature_columns, one_series, texts_of, years_of
 from ..periods.result import as_periods
-from .style import BLUE, GREY, HALF, ORANGE, RED, SKY, WIDE, colors, rows, time, titled, unchecked
+from .style import (
+    BLUE,
+    GREY,
+    HALF,
+    ORANGE,
+    RED,
+    SKY,
+    WIDE,
+    colors,
+    listed,
+    rows,
+    time,
+    titled,
+    unchecked,
+)
 
 MAX_MARKS = 4000
 MAX_FACETS = 12
@@ -34,7 +48,7 @@ def _dots(base: alt.Chart, axis: str | None) -> alt.Chart:
     return base.mark_circle(size=28, color=BLUE, opacity=0.75).encode(
         x=time("year"),
         y=alt.Y("value:Q", title=axis),
-        tooltip=["text:N", alt.Tooltip("value:Q", format=".3~f")],
+        tooltip=[alt.Tooltip("text:N"), alt.Tooltip("value:Q", format=".3~f")],
     )
 
 
@@ -79,7 +93,10 @@ def period_means(periods: Any, feature: str | None = None, title: str = "Period 
     chart = alt.layer(
         _dots(alt.Chart(), str(names[0]) if len(names) == 1 else None),
         line.encode(
-            x="start:Q", x2="end:Q", y="mean:Q", tooltip=alt.Tooltip("mean:Q", format=".3~f")
+            x=alt.X("start:Q"),
+            x2=alt.X2("end:Q"),
+            y=alt.Y("mean:Q"),
+            tooltip=alt.Tooltip("mean:Q", format=".3~f"),
         ),
     )
     heading = titled(title, "Lines: the mean of each period")
@@ -100,7 +117,9 @@ def agreement(
         alt.Chart()
         .mark_line(color=GREY, strokeWidth=1)
         .encode(x=x, y=alt.Y("value_y:Q", title="Ours")),
-        alt.Chart().mark_circle(size=28, color=BLUE).encode(x=x, y="value_x:Q", tooltip="text:N"),
+        alt.Chart()
+        .mark_circle(size=28, color=BLUE)
+        .encode(x=x, y=alt.Y("value_x:Q"), tooltip=alt.Tooltip("text:N")),
     )
     return _facets(chart, data, names, titled(title)).resolve_scale(
         x="independent", y="independent"
@@ -132,9 +151,9 @@ def dendrogram(result: Any, k: int | None = None, title: str = "Dendrogram") -> 
         .mark_rule(strokeWidth=1.5, strokeCap="square", aria=False)
         .encode(
             x=time("x"),
-            x2="x2:Q",
+            x2=alt.X2("x2:Q"),
             y=alt.Y("y:Q", title="Height"),
-            y2="y2:Q",
+            y2=alt.Y2("y2:Q"),
             color=alt.Color(
                 "inside:N", scale={"domain": [True, False], "range": [BLUE, GREY]}, legend=None
             ),
@@ -168,7 +187,7 @@ def split_scores(found: Any, title: str = "Best split against chance") -> Any:
     """Variance explained by each number of periods, real and shuffled, from `hs.segment`."""
     table = found.scores.reset_index()
     *layers, base = _by_count(table, "explained", "Variance explained", len(found))
-    chance = base.mark_area(color=GREY, opacity=0.35).encode(y="shuffled_high:Q")
+    chance = base.mark_area(color=GREY, opacity=0.35).encode(y=alt.Y("shuffled_high:Q"))
     heading = titled(title, "Grey: what 95% of shuffled orders stay under")
     return alt.layer(chance, *layers, title=heading, width=HALF, height=140)
 
@@ -181,8 +200,8 @@ def silhouettes(result: Any, title: str = "Silhouette of each text") -> Any:
     base = alt.Chart(rows(texts[:: -(-len(texts) // MAX_MARKS)])).encode(
         x=alt.X("order:O", axis={"labels": False, "ticks": False}, title="Texts in date order"),
         tooltip=[
-            "text:N",
-            "period:O",
+            alt.Tooltip("text:N"),
+            alt.Tooltip("period:O"),
             *(alt.Tooltip(f"{c}:Q", format=".2f") for c in ("silhouette", "true_silhouette")),
         ],
     )
@@ -190,7 +209,7 @@ def silhouettes(result: Any, title: str = "Silhouette of each text") -> Any:
     y = alt.Y("silhouette:Q", title="Silhouette", scale={"domain": [-1, 1]})
     return alt.layer(
         base.mark_bar().encode(y=y, color=shade),
-        base.mark_circle(color=RED, size=16, opacity=1).encode(y="true_silhouette:Q"),
+        base.mark_circle(color=RED, size=16, opacity=1).encode(y=alt.Y("true_silhouette:Q")),
         title=titled(title, "Bars: the authors' method. Dots: true distances."),
         width=HALF,
         height=140,
@@ -208,8 +227,10 @@ def shuffled_silhouettes(result: Any, title: str = "Silhouette against chance") 
     return alt.layer(
         alt.Chart(rows(bins))
         .mark_rect(color=GREY)
-        .encode(x=x, x2="high:Q", y=alt.Y("count:Q", title="Shuffles"), y2="floor:Q"),
-        alt.Chart(real).mark_rule(color=RED, strokeWidth=3).encode(x="real:Q"),
+        .encode(
+            x=x, x2=alt.X2("high:Q"), y=alt.Y("count:Q", title="Shuffles"), y2=alt.Y2("floor:Q")
+        ),
+        alt.Chart(real).mark_rule(color=RED, strokeWidth=3).encode(x=alt.X("real:Q")),
         title=titled(title, "Grey: texts in random order. Orange: the real order."),
         width=HALF,
         height=140,
@@ -244,12 +265,16 @@ def timeline(periods: Any, color: str | None = "genre", title: str = "Texts and 
     )
     dots = alt.Chart(rows(texts[:: -(-len(texts) // MAX_MARKS)])).mark_circle(size=60, opacity=0.9)
     return alt.layer(
-        bands.encode(x=time("low"), x2="high:Q", tooltip=["name:N", "n_texts:Q"]),
+        bands.encode(
+            x=time("low"),
+            x2=alt.X2("high:Q"),
+            tooltip=[alt.Tooltip("name:N"), alt.Tooltip("n_texts:Q")],
+        ),
         dots.encode(
-            x="year:Q",
+            x=alt.X("year:Q"),
             y=alt.Y("broad:N", title=None),
             color=colors("broad", names).legend(None),
-            tooltip=["text:N", "genre:N"],
+            tooltip=[alt.Tooltip("text:N"), alt.Tooltip("genre:N")],
         ),
         title=titled(title, "Each box is a period, and each dot a text"),
         width=WIDE - 20,
@@ -271,20 +296,16 @@ def schemes(named: Mapping[str, Any], title: str = "Periodisations compared") ->
     """Several periodisations on one timeline, from ``{name: periods}``."""
     table = pd.concat(_bands(as_periods(p)).assign(scheme=str(name)) for name, p in named.items())
     roomy = table["high"] - table["low"] > (table["high"].max() - table["low"].min()) / 11
-    base = alt.Chart(
-        rows(
-            table.assign(
-                middle=(table["low"] + table["high"]) / 2, label=table["name"].where(roomy, "")
-            )
-        )
+    table = table.assign(
+        middle=(table["low"] + table["high"]) / 2, label=table["name"].where(roomy, "")
     )
-    base = base.encode(
-        y=alt.Y("scheme:N", sort=list(map(str, named)), title=None), tooltip=["name:N", "n_texts:Q"]
-    )
+    base = listed(table, "scheme").encode(tooltip=[alt.Tooltip("name:N"), alt.Tooltip("n_texts:Q")])
     shade = alt.Color("odd:N", scale={"domain": [1, 0], "range": [SKY, ORANGE]}, legend=None)
     return alt.layer(
-        base.mark_bar(height=24).encode(x=time("low"), x2="high:Q", color=shade),
-        base.mark_text(color="black", fontSize=10).encode(x="middle:Q", text="label:N"),
+        base.mark_bar(height=24).encode(x=time("low"), x2=alt.X2("high:Q"), color=shade),
+        base.mark_text(color="black", fontSize=10).encode(
+            x=alt.X("middle:Q"), text=alt.Text("label:N")
+        ),
         title=titled(title),
         width=WIDE - 50,
         height=36 * len(named),

@@ -6,7 +6,20 @@ from typing import Any
 import altair as alt
 import pandas as pd
 
-from .style import BLUE, GREEN, GREY, ORANGE, RED, WIDE, colors, rows, titled, unchecked, zero_line
+from .style import (
+    BLUE,
+    GREEN,
+    GREY,
+    ORANGE,
+    RED,
+    WIDE,
+    colors,
+    listed,
+    rows,
+    titled,
+    unchecked,
+    zero_line,
+)
 
 MAX_POINTS = 20_000
 _MEASURE_COLORS = (["global", "local", "difference"], [BLUE, GREEN, ORANGE])
@@ -35,9 +48,11 @@ def measures(
     cloud = dots(shown).mark_square(size=16, opacity=0.35, color=BLUE, aria=False, cursor="pointer")
     marked = dots(changes[changes["word"] == word])
     return alt.layer(
-        cloud.encode(tooltip="word:N"),
+        cloud.encode(tooltip=alt.Tooltip("word:N")),
         marked.mark_point(size=120, color=RED, strokeWidth=3, opacity=1),
-        marked.mark_text(color=RED, dy=-15, fontSize=14, fontWeight="bold").encode(text="word:N"),
+        marked.mark_text(color=RED, dy=-15, fontSize=14, fontWeight="bold").encode(
+            text=alt.Text("word:N")
+        ),
         title=titled(title, note),
         width=WIDE,
         height=240,
@@ -50,10 +65,9 @@ def ranking(table: pd.DataFrame, title: str = "Words that changed most") -> Any:
     table = table.rename(columns={"score": "observed"})[:100]
     if "measure" in table and table["measure"].nunique() > 1:
         table = table.assign(word=table["word"] + " (" + table["measure"] + ")")
-    base = alt.Chart(rows(table[["word", "observed", "expected"]])).encode(
-        y=alt.Y("word:N", sort=table["word"].tolist(), title=None),
+    base = listed(table[["word", "observed", "expected"]], "word").encode(
         tooltip=[
-            "word:N",
+            alt.Tooltip("word:N"),
             alt.Tooltip("observed:Q", format=".3f"),
             alt.Tooltip("expected:Q", format=".3f"),
         ],
@@ -61,12 +75,13 @@ def ranking(table: pd.DataFrame, title: str = "Words that changed most") -> Any:
     names = ["observed", "expected"]
     return alt.layer(
         base.mark_rule(color=GREY).encode(
-            x=alt.X("expected:Q", title="Change score", axis={"tickCount": 8}), x2="observed:Q"
+            x=alt.X("expected:Q", title="Change score", axis={"tickCount": 8}),
+            x2=alt.X2("observed:Q"),
         ),
         base.transform_fold([*names])
         .mark_point(filled=True, size=70, opacity=1)
         .encode(
-            x="value:Q",
+            x=alt.X("value:Q"),
             color=colors("key", names, [BLUE, GREY]),
             shape=alt.Shape("key:N", scale={"domain": names, "range": ["circle", "square"]}),
         ),
@@ -79,19 +94,22 @@ def ranking(table: pd.DataFrame, title: str = "Words that changed most") -> Any:
 @unchecked
 def case_study(table: pd.DataFrame, title: str = "Which measure sees more change?") -> Any:
     """Figure 3, from `hs.case_study`. A diamond marks the control, where there is one."""
-    base = alt.Chart(rows(table)).encode(y=alt.Y("word:N", sort=table["word"].tolist(), title=None))
+    base = listed(table, "word")
     axis = "← more local change | more global change → (standard deviations)"
     bars = base.mark_bar().encode(
         x=alt.X("difference:Q", title=axis, stack=None),
         color=colors("set", table["set"].unique().tolist()),
-        tooltip=["word:N", *(alt.Tooltip(f"{c}:Q", format=".2f") for c in ("global_z", "local_z"))],
+        tooltip=[
+            alt.Tooltip("word:N"),
+            *(alt.Tooltip(f"{c}:Q", format=".2f") for c in ("global_z", "local_z")),
+        ],
     )
-    layers, note = [bars, zero_line("x")], ""
+    layers, note = [bars, zero_line(alt.X)], ""
     if "control" in table:
         diamonds = base.mark_point(
             shape="diamond", size=110, fill="white", stroke="black", opacity=1
         )
-        layers.append(diamonds.encode(x="control:Q"))
+        layers.append(diamonds.encode(x=alt.X("control:Q")))
         note = "Diamonds: the same figure with time removed"
     return alt.layer(*layers, title=titled(title, note), width=WIDE - 80, height=28 * len(table))
 
@@ -107,13 +125,10 @@ def contrast(
 ) -> Any:
     """Figure 2, from one `hs.pos_contrast` result or a mapping of named ones."""
     table = _long(results)
-    base = alt.Chart(rows(table)).encode(
-        y=alt.Y(
-            "name:N", sort=list(table["name"].unique()), title=None, axis={"labelFontSize": 12}
-        ),
+    base = listed(table, "name").encode(
         yOffset=alt.YOffset("measure:N", sort=_MEASURE_COLORS[0]),
         tooltip=[
-            "measure:N",
+            alt.Tooltip("measure:N"),
             *(alt.Tooltip(f"{c}:Q", format=".3f") for c in ("estimate", "low", "high")),
         ],
     )
@@ -122,15 +137,15 @@ def contrast(
         base.mark_bar(opacity=0.75).encode(
             x=alt.X("estimate:Q", title=_VERB_AXIS, axis={"tickCount": 8}), color=color
         ),
-        base.mark_rule(strokeWidth=2).encode(x="low:Q", x2="high:Q"),
-        zero_line("x"),
+        base.mark_rule(strokeWidth=2).encode(x=alt.X("low:Q"), x2=alt.X2("high:Q")),
+        zero_line(alt.X),
     ]
     note = "Lines: 95% intervals. Difference: global minus local."
     if "control" in table:
         diamonds = base.mark_point(
             shape="diamond", size=70, fill="white", stroke="black", opacity=1
         )
-        layers.append(diamonds.encode(x="control:Q"))
+        layers.append(diamonds.encode(x=alt.X("control:Q")))
         note += " Diamonds: the same with time removed."
     return alt.layer(*layers, title=titled(title, note), width=WIDE - 100, height=25 * len(table))
 
@@ -144,12 +159,14 @@ def sweep(results: Mapping[int, pd.DataFrame], title: str = "The contrast at eac
         color=colors("measure", _MEASURE_COLORS[0][:2], _MEASURE_COLORS[1], symbolOpacity=1),
     )
     layers = [
-        base.mark_area(opacity=0.2).encode(y=alt.Y("low:Q", title="Verb coefficient"), y2="high:Q"),
-        base.mark_line(point=True).encode(y="estimate:Q"),
-        zero_line("y"),
+        base.mark_area(opacity=0.2).encode(
+            y=alt.Y("low:Q", title="Verb coefficient"), y2=alt.Y2("high:Q")
+        ),
+        base.mark_line(point=True).encode(y=alt.Y("estimate:Q")),
+        zero_line(alt.Y),
     ]
     note = "Bands: 95% intervals."
     if "control" in table:
-        layers.append(base.mark_line(strokeDash=[4, 4]).encode(y="control:Q"))
+        layers.append(base.mark_line(strokeDash=[4, 4]).encode(y=alt.Y("control:Q")))
         note += " Dashes: the same with time removed."
     return alt.layer(*layers, title=titled(title, note), width=WIDE - 100, height=220)

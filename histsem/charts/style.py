@@ -38,6 +38,13 @@ def rows(table: pd.DataFrame) -> alt.InlineData:
     return alt.InlineData(values=text, format={"type": "json"})
 
 
+def listed(table: pd.DataFrame, field: str) -> alt.Chart:
+    """A chart with a line for each value of a column, in the table's order."""
+    order = {"field": "order", "op": "min"}
+    y = alt.Y(f"{field}:N", sort=order, title=None, axis={"labelFontSize": 11})
+    return alt.Chart(rows(table.assign(order=range(len(table))))).encode(y=y)
+
+
 def colors(field: str, names: list[Any], palette: list[str] = PALETTE, **legend: Any) -> alt.Color:
     """Colour by a column, with the legend above the chart."""
     return alt.Color(
@@ -59,9 +66,7 @@ def titled(text: str, subtitle: str = "") -> dict[str, Any]:
     return {"text": text, "subtitle": subtitle, "anchor": "start", "frame": "bounds"}
 
 
-def zero_line(channel: str) -> alt.Chart:
+def zero_line(channel: type[alt.X | alt.Y]) -> alt.Chart:
     return (
-        alt.Chart(rows(pd.DataFrame({"zero": [0]})))
-        .mark_rule(color=GREY)
-        .encode(**{channel: "zero:Q"})
+        alt.Chart(rows(pd.DataFrame({"zero": [0]}))).mark_rule(color=GREY).encode(channel("zero:Q"))
     )

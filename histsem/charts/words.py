@@ -16,8 +16,12 @@ def neighbor_history(table: pd.DataFrame, title: str = "Nearest neighbours") -> 
     words = alt.Chart(rows(table)).encode(
         x=alt.X("period:O", title=None, axis=axis),
         y=alt.Y("rank:O", title="Rank"),
-        text="word:N",
-        tooltip=["word:N", "period:O", alt.Tooltip("similarity:Q", format=".2f")],
+        text=alt.Text("word:N"),
+        tooltip=[
+            alt.Tooltip("word:N"),
+            alt.Tooltip("period:O"),
+            alt.Tooltip("similarity:Q", format=".2f"),
+        ],
     )
     return alt.layer(
         words.transform_filter("!datum.new").mark_text(fontSize=12, limit=84),
@@ -42,14 +46,14 @@ def word_path(table: pd.DataFrame, title: str = "Path through the neighbourhood"
     base = alt.Chart(rows(table)).encode(
         x=alt.X("x:Q", axis=None, scale=scale | {"padding": 60}),
         y=alt.Y("y:Q", axis=None, scale=scale),
-        tooltip=["word:N", "period:O"],
+        tooltip=[alt.Tooltip("word:N"), alt.Tooltip("period:O")],
     )
     own, others = base.transform_filter("datum.target"), base.transform_filter("!datum.target")
-    label = {"text": "label:N", "y": "label_y:Q"}
+    label = {"text": alt.Text("label:N"), "y": alt.Y("label_y:Q")}
     return alt.layer(
         others.mark_circle(color=GREY, size=25, opacity=1),
         own.mark_line(color=RED, point={"color": RED, "size": 60}, strokeWidth=1.5).encode(
-            order="period:Q"
+            order=alt.Order("period:Q")
         ),
         others.mark_text(align="left", dx=6, fontSize=12).encode(**label),
         own.mark_text(align="left", dx=4, dy=-9, fontSize=12, fontWeight="bold", color=RED).encode(
@@ -101,7 +105,7 @@ def neighbor_shift(table: pd.DataFrame, title: str = "Neighbours lost, kept and 
     base = alt.Chart(rows(places)).encode(
         y=alt.Y("rank:O", axis=None),
         tooltip=[
-            "word:N",
+            alt.Tooltip("word:N"),
             alt.Tooltip("before:Q", format=".2f"),
             alt.Tooltip("after:Q", format=".2f"),
         ],
@@ -110,18 +114,20 @@ def neighbor_shift(table: pd.DataFrame, title: str = "Neighbours lost, kept and 
         when="datum.key == 'old' ? 'before' : 'after'"
     )
     return alt.layer(
-        base.mark_rule(color=GREY).encode(x=alt.X("old:Q", **x), x2="new:Q"),
+        base.mark_rule(color=GREY).encode(x=alt.X("old:Q", **x), x2=alt.X2("new:Q")),
         points.mark_point(filled=True, size=45, opacity=1).encode(
-            x="value:Q",
+            x=alt.X("value:Q"),
             color=colors("when", ["before", "after"], [GREY, BLUE], orient="bottom"),
             shape=alt.Shape(
                 "when:N", scale={"domain": ["before", "after"], "range": ["square", "circle"]}
             ),
         ),
-        base.mark_text(align="right", dx=-6, limit=98).encode(x="lane:Q", text="word:N"),
+        base.mark_text(align="right", dx=-6, limit=98).encode(
+            x=alt.X("lane:Q"), text=alt.Text("word:N")
+        ),
         alt.Chart(rows(heads))
         .mark_text(align="left", fontWeight="bold", fontSize=12, y=-9)
-        .encode(x="lane:Q", text="head:N"),
+        .encode(x=alt.X("lane:Q"), text=alt.Text("head:N")),
         title=titled(title, "A neighbour with one mark has no vector in the other period"),
         width=WIDE,
         height=max(60, 13 * int(counts.max())),

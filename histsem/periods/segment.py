@@ -45,7 +45,7 @@ def best_divisions(
         gain[:, 0, first:last] = block[:, :, 0]
         options = np.empty_like(block)
         line = np.arange(0, block.size, last).reshape(tables, -1)
-        for k in range(1, most):
+        for k in range(1, most if last == n else most - 1):  # nothing builds on the top level
             np.add(block, gain[:, None, k - 1, :last], out=options)
             start[:, k, first:last] = chosen = options.argmax(axis=2)
             gain[:, k, first:last] = options.take(line + chosen)

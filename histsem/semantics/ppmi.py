@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-_CHUNK = 2_000_000
+_CHUNK = 500_000
 
 
 def cooccurrences(stream: np.ndarray, n_words: int, window: int) -> Any:
@@ -16,17 +16,27 @@ def cooccurrences(stream: np.ndarray, n_words: int, window: int) -> Any:
 
     base = n_words + 1
     kind = np.uint32 if base < 2**16 else np.uint64
-    total = sparse.csr_array((base, base), dtype=float)
-    for first in range(0, len(stream), _CHUNK):
-        piece = stream[first : first + _CHUNK + window].astype(kind)
-        pairs = []
-        for distance in range(1, window + 1):
-            right = piece[distance : _CHUNK + distance]
-            left = piece[: len(right)]
-            pairs.append(np.minimum(left, right) * kind(base) + np.maximum(left, right))
-        keys, counts = np.unique(np.concatenate(pairs), return_counts=True)
-        rows, columns = (part.astype(np.int32) for part in np.divmod(keys, kind(base)))
-        total += sparse.csr_array((counts.astype(float), (rows, columns)), shape=total.shape)
+    total, first = sparse.csr_array((base, base), dtype=np.int32), 0
+    while first < len(stream):
+        # Chunks grow with the matrix, so that adding to it never outweighs the counting.
+        size = max(_CHUNK, total.nnz // window)
+        piece = np.full(min(size, len(stream) - first) + window, n_words, kind)
+        piece[: len(stream) - first] = stream[first : first + len(piece)]
+        left, keys = piece[:-window], np.empty((window, len(piece) - window), kind)
+        for distance, row in enumerate(keys, 1):
+            right = piece[distance : distance + len(left)]
+            np.add(np.minimum(left, right) * kind(base), np.maximum(left, right), out=row)
+        keys = keys.ravel()
+        keys.sort()
+        starts = np.flatnonzero(np.r_[True, keys[1:] != keys[:-1]])
+        rows, columns = np.divmod(keys[starts], kind(base))
+        counts = np.diff(starts, append=len(keys)).astype(np.int32)
+        layout = (
+            columns.astype(np.int32),
+            np.searchsorted(rows, np.arange(base + 1)).astype(np.int32),
+        )
+        total += sparse.csr_array((counts, *layout), shape=total.shape)
+        first += size
     upper = total[:n_words, :n_words]
     return upper + upper.T
 
@@ -40,7 +50,7 @@ def ppmi_vectors(counts: Any, dimensions: int, seed: int) -> np.ndarray:
     from scipy.sparse import csr_array
     from scipy.sparse.linalg import LinearOperator, eigsh
 
-    totals = counts.sum(axis=1)
+    totals = counts.sum(axis=1, dtype=float)
     contexts = totals**0.75 / (totals**0.75).sum()
     expected = np.repeat(totals, np.diff(counts.indptr)) * contexts[counts.indices]
     weights = np.log(counts.data / expected).clip(0).astype(np.float32)

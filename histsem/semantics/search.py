@@ -7,13 +7,14 @@ import numpy as np
 import pandas as pd
 
 from ..errors import HistsemError, check_count
-from ..work import by_blocks
+from ..work import by_blocks, cores
 from .embeddings import Embeddings
 
 #: Lists are searched this deep, the top of the paper's range, so any smaller k is free.
 DEPTH = 50
 MAX_K = 1000
-_BLOCK_CELLS = 16_000_000
+#: Similarities held at once, over all threads.
+_CELLS = 52_000_000
 
 Arrays = tuple[np.ndarray, ...]
 
@@ -60,29 +61,36 @@ def neighbor_lists(emb: Embeddings, period: int, rows: np.ndarray, depth: int) -
 def nearest(vectors: np.ndarray, rows: np.ndarray, depth: int) -> Arrays:
     """Search unit vectors for the neighbours of some rows, each row itself left out.
 
-    The columns are dealt into groups. The best `depth` columns must lie in the `depth` groups
-    with the highest maxima, so only those groups need a closer look.
+    The vocabulary is cut into tiles of one width. The best `depth` words must stand at the
+    `depth` positions whose maxima across the tiles are highest, so only those need a closer look.
     """
     n = len(vectors)
-    fold = max(1, int((n / depth / 2) ** 0.5))
-    groups = -(-n // fold)
-    size = max(1, min(len(rows), 512, _BLOCK_CELLS // n))
+    tiles = max(1, int((n / depth / 2) ** 0.5))
+    width = -(-n // tiles)
+    size = max(1, min(len(rows), 512, max(_CELLS // cores(), 4_000_000) // n))
     scratch = threading.local()
 
     def search(block: np.ndarray) -> Arrays:
         if not hasattr(scratch, "scores"):
-            scratch.scores = np.empty((size, fold * groups), np.float32)
-            scratch.scores[:, n:] = -np.inf
-        scores, line = scratch.scores[: len(block)], np.arange(len(block))[:, None]
-        np.matmul(vectors[block], vectors.T, out=scores[:, :n])
-        scores[line[:, 0], block] = -np.inf
-        best = _top(scores.reshape(len(block), fold, groups).max(axis=1), depth)
-        columns = (best[:, None] + groups * np.arange(fold)[:, None]).reshape(-1, fold * depth)
-        columns = columns[line, _top(scores.take(columns + line * scores.shape[1]), depth)]
-        columns.sort(axis=1)  # so that equal similarities come in the order of the vocabulary
-        found = scores[line, columns]
-        order = np.argsort(-found, axis=1, kind="stable")
-        return columns[line, order].astype(np.int32), found[line, order]
+            scratch.scores = np.empty((tiles, size, width), np.float32)
+        scores, line, queries = scratch.scores, np.arange(len(block))[:, None], vectors[block]
+        maxima = np.full((len(block), width), -np.inf, np.float32)
+        for number, tile in enumerate(scores[:, : len(block)]):
+            words = vectors[number * width : (number + 1) * width]
+            np.matmul(queries, words.T, out=tile[:, : len(words)])
+            tile[:, len(words) :] = -np.inf
+            own = np.flatnonzero(block // width == number)
+            tile[own, block[own] % width] = -np.inf
+            np.maximum(maxima, tile, out=maxima)  # while the tile is still in the cache
+        best = np.sort(_top(maxima, depth), axis=1)
+        cells = (line * width + best)[:, None] + size * width * np.arange(tiles)[:, None]
+        candidates = scores.take(cells).reshape(len(block), tiles * depth)
+        chosen = np.sort(
+            _top(candidates, depth), axis=1
+        )  # so that ties keep the vocabulary's order
+        chosen = chosen[line, np.argsort(-candidates[line, chosen], axis=1, kind="stable")]
+        found = chosen // depth * width + best[line, chosen % depth]
+        return found.astype(np.int32), candidates[line, chosen]
 
     return by_blocks(search, rows, size, "Finding neighbours")
 

@@ -130,13 +130,10 @@ def diahclust(features: Any = None) -> Panel:
 
     def draw(linkage: str, most: int, threshold: float, step: int, **_: Any) -> View:
         table, code = choices.table()
-        options = {
-            "linkage": linkage,
-            "max_periods": most,
-            "min_silhouette": round(threshold, 2) or None,
-        }
-        code = f"hs.diahclust({code}, {', '.join(f'{k}={v!r}' for k, v in options.items())})"
-        result = method.diahclust(table, **options, shuffles=PANEL_SHUFFLES)  # type: ignore[arg-type]
+        goal = round(threshold, 2) or None
+        code = f"hs.diahclust({code}, {linkage!r}, max_periods={most}, min_silhouette={goal}, "
+        code += f"shuffles={PANEL_SHUFFLES})"
+        result = method.diahclust(table, linkage, most, goal, shuffles=PANEL_SHUFFLES)
         index = min(step or len(result.rounds), len(result.rounds)) - 1
         found = result.rounds[index]
         note = f"Round {index + 1} of {len(result.rounds)}. {found.describe()}"

@@ -1,6 +1,9 @@
 // Draws a panel's charts in the page's theme, with buttons to save them and their table.
 // vl-convert bundles this file with Vega, and supplies `vegaEmbed`.
 
+// Past this many characters a chart is quicker on a canvas. Below, SVG keeps its words as text.
+const BIG = 120000;
+
 function element(tag, parent, style = "", text = "") {
   const made = parent.appendChild(document.createElement(tag));
   made.style.cssText = style;
@@ -35,6 +38,22 @@ function theme() {
   };
 }
 
+// Separate what changes from move to move from the chart's shape.
+function takeApart(text) {
+  const { datasets, ...rest } = JSON.parse(text);
+  const tables = {};
+  const spec = JSON.parse(JSON.stringify(rest), (key, value) => {
+    if (key !== "data" || !(value.name in datasets)) return value;
+    const name = `table${Object.keys(tables).length}`;
+    tables[name] = datasets[value.name];
+    return { ...value, name };
+  });
+  const heading = spec.title.text;
+  spec.title.text = { expr: "heading" };
+  const shape = JSON.stringify({ ...spec, height: 0, big: text.length > BIG });
+  return { spec: { ...spec, datasets: tables, params: [{ name: "heading", value: heading }] }, tables, shape };
+}
+
 function render({ model, el }) {
   el.classList.add("histsem-charts");
   const row = element("div", el, "display:flex;flex-wrap:wrap;gap:4px 16px");
@@ -43,16 +62,24 @@ function render({ model, el }) {
   let queue = Promise.resolve();
 
   async function drawOne(slot, text, config) {
+    const { spec, tables, shape } = takeApart(text);
+    const mould = config.background + shape;
+    if (slot.mould === mould && !spec.facet) {
+      // Only rows, title or height differ: feeding the drawn chart is quicker than making a new one.
+      const view = slot.drawn.view;
+      for (const [name, rows] of Object.entries(tables)) view.data(name, JSON.parse(rows));
+      await view.height(spec.height).signal("heading", spec.params[0].value).resize().runAsync();
+      return;
+    }
     const stage = document.createElement("div");
-    // Thousands of marks are quicker on a canvas. Otherwise SVG keeps the words readable as text.
-    const renderer = text.length > 120000 ? "canvas" : "svg";
-    const drawn = await vegaEmbed(stage, JSON.parse(text), { actions: false, config, renderer });
+    const renderer = text.length > BIG ? "canvas" : "svg";
+    const drawn = await vegaEmbed(stage, spec, { actions: false, config, renderer });
     drawn.view.addEventListener("click", (_, item) => {
       if (item?.datum?.word) model.send({ word: item.datum.word });
     });
     slot.drawn?.finalize();
     slot.figure.replaceChildren(stage);
-    slot.drawn = drawn;
+    Object.assign(slot, { drawn, mould });
   }
 
   function newSlot() {

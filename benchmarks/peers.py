@@ -1,0 +1,203 @@
+"""histsem beside other programs, on the same input, with a check that the answers agree."""
+
+import json
+import lzma
+import shutil
+import subprocess
+import tempfile
+
+import numpy as np
+import pandas as pd
+from measure import CORPORA, best, header, row, seconds
+from support import dated
+
+import histsem as hs
+
+
+def report(work, peer, ours, theirs, target=""):
+    row(
+        work,
+        peer,
+        seconds(ours),
+        seconds(theirs),
+        f"{theirs / ours:,.{2 if theirs < 10 * ours else 0}f}x",
+        target,
+    )
+
+
+def change():
+    import faiss
+    from gensim.models import KeyedVectors
+    from sklearn.neighbors import NearestNeighbors
+
+    rng, words = np.random.default_rng(0), [f"w{i}" for i in range(50_000)]
+    old = rng.standard_normal((50_000, 300), np.float32)
+    arrays = {1850: (words, old), 1860: (words, old + rng.standard_normal(old.shape, np.float32))}
+    fresh = [hs.Embeddings.from_arrays(arrays, aligned=True) for _ in range(5)]
+    emb, asked = fresh[0], words[:4000]
+    ours, _ = best(lambda: hs.change(fresh.pop(), asked), 5)
+    spaces = [emb.vectors(period) for period in emb.periods]
+    expected = [set(hs.neighbors(emb, word, 1860, 25)["word"]) for word in asked[:200]]
+
+    def scikit(m):
+        search = NearestNeighbors(n_neighbors=26, metric="cosine", algorithm="brute").fit(m)
+        return search.kneighbors(m[:4000], return_distance=False)[:, 1:]
+
+    def gensim(m):
+        keyed = KeyedVectors(300)
+        keyed.add_vectors(words, m)
+        return [[int(w[1:]) for w, _ in keyed.most_similar(word, topn=25)] for word in asked]
+
+    def flat(m):
+        index = faiss.IndexFlatIP(300)
+        index.add(m)
+        return index.search(m[:4000], 26)[1][:, 1:]
+
+    work = "`change`, cold: 4,000 words, 2 x 50,000 x 300"
+    for peer, search, target in [
+        ("scikit-learn's search", scikit, "3x"),
+        ("gensim's `most_similar`", gensim, ""),
+        ("faiss, flat", flat, ""),
+    ]:
+        theirs, found = best(
+            lambda search=search: [search(m) for m in spaces], 1 if search is gensim else 3
+        )
+        assert np.mean([{words[i] for i in a} == b for a, b in zip(found[1], expected)]) > 0.98
+        report(work, peer, ours, theirs, target)
+        work = "the same"
+    out = np.empty((1000, 50_000), np.float32)
+    bare, _ = best(
+        lambda: [
+            np.matmul(block, m.T, out=out).shape for m in spaces for block in np.split(m[:4000], 4)
+        ],
+        5,
+    )
+    report(work, "the bare float32 products", ours, bare, "0.67x")
+
+
+def mixed_model():
+    import mixedlm
+    import statsmodels.formula.api as smf
+
+    rng, n = np.random.default_rng(0), 100_000
+    word = rng.integers(10_000, size=n)
+    data = pd.DataFrame(
+        {"word": [f"w{i}" for i in word], "verb": word % 2, "x": rng.normal(size=n)}
+    )
+    data["decade"] = rng.integers(10, size=n) * 10 + 1850
+    data["y"] = 0.2 * data["verb"] + data["x"] + rng.normal(size=10_000)[word] + rng.normal(size=n)
+    formula, work = "y ~ verb + x + C(decade)", "`mixed_model`, 100,000 rows"
+    ours, fit = best(lambda: hs.mixed_model(formula, data, "word"), 7)
+    theirs, other = best(lambda: smf.mixedlm(formula, data, groups="word").fit(), 1)
+    assert abs(other.params["verb"] - fit.params["verb"]) < 1e-4
+    report(work, "statsmodels", ours, theirs, "50x")
+    factors = data.assign(decade=data["decade"].astype(str))
+    theirs, other = best(lambda: mixedlm.lmer("y ~ verb + x + decade + (1 | word)", factors))
+    assert abs(other.fixef()["verb"] - fit.params["verb"]) < 1e-4
+    report("the same", "`mixedlm`", ours, theirs, "5x")
+    if shutil.which("Rscript"):
+        script = (
+            "d <- read.csv('stdin'); library(lme4); t <- system.time(m <- lmer(y ~ verb + x + "
+            "factor(decade) + (1 | word), d)); cat(t[['elapsed']], fixef(m)[['verb']])"
+        )
+        answer = subprocess.check_output(
+            ["Rscript", "-e", script], input=data.to_csv(), text=True, stderr=subprocess.DEVNULL
+        )
+        theirs, verb = map(float, answer.split())
+        assert abs(verb - fit.params["verb"]) < 1e-4
+        report("the same", "lme4", ours, theirs)
+
+
+def train():
+    from gensim.models import Word2Vec
+    from gensim.utils import simple_preprocess
+
+    files = sorted((CORPORA / "english-fiction" / "texts").iterdir())[2:6]
+    with tempfile.TemporaryDirectory() as folder:
+        for file in files:
+            with open(f"{folder}/{file.stem}", "wb") as out:
+                out.write(lzma.decompress(file.read_bytes()))
+
+        def skipgram(file):
+            with open(f"{folder}/{file.stem}") as lines:
+                books = [simple_preprocess(json.loads(line)["text"], min_len=1) for line in lines]
+            pieces = [book[i : i + 10_000] for book in books for i in range(0, len(book), 10_000)]
+            return Word2Vec(
+                pieces, vector_size=100, window=4, min_count=50, sg=1, workers=hs.work.cores()
+            )
+
+        ours, emb = best(lambda: hs.train(hs.read_corpus(folder), min_count=50))
+        theirs, models = best(lambda: list(map(skipgram, files)), 1)
+    assert "horses" in dict(models[0].wv.most_similar("horse")).keys() & set(
+        hs.neighbors(emb, "horse", 1860)["word"]
+    )
+    report(
+        "`read_corpus` and `train`, 13M words", "gensim's skip-gram, unaligned", ours, theirs, "15x"
+    )
+
+
+def vnc():
+    from google_ngrams.vnc_helpers import _linkage_matrix
+
+    series = pd.Series(np.random.default_rng(0).random(500).cumsum(), range(1500, 2000))
+    ours, tree = best(lambda: hs.vnc(series), 20)
+    # Its public class computes both costs; this is the function behind one of them.
+    theirs, linkage = best(lambda: _linkage_matrix(series.index.to_numpy(), series.to_numpy()), 2)
+    np.testing.assert_allclose(tree.merges["height"], linkage[:, 2], rtol=1e-6)
+    report("`vnc`, 500 points", "`google-ngrams`", ours, theirs, "100x")
+
+
+def diahclust():
+    from scipy.cluster.hierarchy import cut_tree, linkage
+    from scipy.spatial.distance import pdist, squareform
+    from sklearn.metrics import silhouette_score
+
+    values = np.random.default_rng(0).random((600, 6)) + np.linspace(0, 1, 600)[
+        :, None
+    ] * np.arange(6)
+
+    def one_round():
+        true = squareform(pdist(np.corrcoef(values)))
+        bent = np.where(abs(np.subtract.outer(range(600), range(600))) > 1, true.max(), true)
+        labelings = cut_tree(linkage(squareform(bent), "average")).T[1:-1]
+        return max(silhouette_score(bent, labels, metric="precomputed") for labels in labelings)
+
+    table = dated(values)
+    ours, _ = best(lambda: hs.diahclust(table).periods.table, 20)
+    theirs, score = best(one_round, 2)
+    assert abs(hs.diahclust(table).rounds[0].silhouette - score) < 1e-9
+    report(
+        "`diahclust`, 600 texts, all rounds",
+        "one round in SciPy and scikit-learn",
+        ours,
+        theirs,
+        "50x",
+    )
+
+
+def segment():
+    import ruptures
+
+    values = np.random.default_rng(0).normal(size=(2000, 6)) + np.arange(2000)[:, None] // 400
+    table, z = dated(values), (values - values.mean(0)) / values.std(0)
+    ours, found = best(lambda: hs.segment(table, 5).table, 20)
+    theirs, ends = best(lambda: ruptures.KernelCPD("linear", min_size=1).fit(z).predict(4), 20)
+    assert found["n_texts"].cumsum().tolist() == ends
+    report("`segment`, 2,000 texts, 5 periods", "ruptures' `KernelCPD`", ours, theirs, "2x")
+
+
+def main():
+    header("Work", "Peer", "histsem", "Peer's time", "Peer / histsem", "Target")
+    for work in (change, mixed_model, train, vnc, diahclust, segment):
+        work()
+    icelandic, long = (
+        hs.datasets.icepahc(),
+        pd.Series(np.random.default_rng(0).random(10**5), range(1, 10**5 + 1)),
+    )
+    for work, run in {
+        "1,000 shuffles of DiaHClust, Icelandic": lambda: (
+            hs.diahclust(icelandic, shuffles=1000).periods.shuffled_share
+        ),
+        "`vnc`, 100,000 points": lambda: hs.vnc(long),
+    }.items():
+        row(work, "", seconds(best(run)[0]), "", "", "2 s")
