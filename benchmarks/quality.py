@@ -1,4 +1,4 @@
-"""Are the answers good? False alarms and planted changes in real text, and PPMI against skip-gram."""
+"""False alarms and planted changes in real text, and PPMI against skip-gram."""
 
 import pandas as pd
 from measure import CORPORA, header, row
@@ -39,8 +39,15 @@ def calibration():
             rates = (null["p_value"] < 0.05).groupby(bands).mean()
             flagged = set(tests.query("q_value < 0.05")["word"])
             found = truth["word"].isin(flagged).to_numpy()
-            row(name, seed, f"{rates.min():.1%} to {rates.max():.1%}", (null["q_value"] < 0.05).sum(),
-                f"{found.reshape(-1, 2).any(axis=1).sum()} of 10", f"{found.sum()} of 20", len(flagged) - found.sum())  # fmt: skip
+            row(
+                name,
+                seed,
+                f"{rates.min():.1%} to {rates.max():.1%}",
+                (null["q_value"] < 0.05).sum(),
+                f"{found.reshape(-1, 2).any(axis=1).sum()} of 10",
+                f"{found.sum()} of 20",
+                len(flagged) - found.sum(),
+            )
 
 
 def methods():
@@ -64,8 +71,15 @@ def then_and_now():
     header("*gay*", "Observed", "Expected", "z", "q", "Rank", "Share of words with q < 0.05")
     for measure, part in tests.groupby("measure"):
         gay = part.reset_index(drop=True).query("word == 'gay'").iloc[0]
-        row(measure, f"{gay.observed:.2f}", f"{gay.expected:.2f}", f"{gay.z:.1f}", f"{gay.q_value:.4f}",
-            f"{gay.name + 1} of {len(part):,}", f"{(part['q_value'] < 0.05).mean():.0%}")  # fmt: skip
+        row(
+            measure,
+            f"{gay.observed:.2f}",
+            f"{gay.expected:.2f}",
+            f"{gay.z:.1f}",
+            f"{gay.q_value:.4f}",
+            f"{gay.name + 1} of {len(part):,}",
+            f"{(part['q_value'] < 0.05).mean():.0%}",
+        )
     emb, twin = (hs.datasets.embeddings("english-then-now", control=c) for c in (False, True))
     for label, adjust in (("Raw", False), ("Adjusted", True)):
         print(f"\n{label}:", ", ".join(hs.top_changes(emb, control=twin, adjust=adjust)["word"]))

@@ -19,7 +19,7 @@ from support import dated, random_arrays
 import histsem as hs
 from histsem import cli, course
 
-CLAUSE = "( (IP-MAT (NP-SBJ (PRO-N hann-hann)) (HVDI hafði-hafa) (VBN séð-sjá) (NP-OB1 (N-A skip-skip))))\n"
+CLAUSE = "( (IP-MAT (NP-SBJ (PRO-N hann)) (HVDI hafði) (VBN séð) (NP-OB1 (N-A skip))))\n"
 
 
 class Inputs:

@@ -2,11 +2,12 @@
 
 import os
 import re
+import warnings
 from typing import Any
 
 import pandas as pd
 
-from .errors import HistsemError, check_choice, listing
+from .errors import HistsemError, HistsemWarning, check_choice, listing
 from .io.files import File
 from .io.numbers import decimal_mark, number, readings
 from .io.tables import rows_of
@@ -79,8 +80,11 @@ def evaluate(scores: Any, gold: Any, column: str | None = None) -> pd.Series:
 
 def _read_gold(file: File) -> pd.Series:
     rows = [(line, [cell for cell in cells if cell != ""]) for line, cells in rows_of(file)]
-    while rows and not readings(rows[0][1][-1]):
-        del rows[0]  # a title or a header
+    heads = [(line, cells) for line, cells in rows[:5] if not readings(cells[-1])]
+    if heads and heads == rows[: len(heads)]:
+        message = f"{file.label}: skipped as a heading: {listing(heads[-1][1])}"
+        warnings.warn(message, HistsemWarning, stacklevel=3)
+        del rows[: len(heads)]
     mark = decimal_mark((readings(cells[-1]) for _, cells in rows), None, european=False)
     values = []
     for line, cells in rows:

@@ -121,7 +121,7 @@ def poster_table(features: pd.DataFrame, scheme: str) -> pd.DataFrame:
 
 def poster() -> Comparison:
     """The poster's results on our counts, and on the authors' table if it has been fetched."""
-    tables = {"our IcePaHC counts": datasets.icepahc()}
+    tables = {"our counts": datasets.icepahc()}
     if datasets.has_published():
         tables = {"the authors' table": datasets.icepahc_published(), **tables}
     return _table(row for name, table in tables.items() for row in _poster(name, table))

@@ -1,6 +1,7 @@
 """Long jobs: a progress bar, and a map that uses every core."""
 
 import sys
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -15,6 +16,7 @@ from tqdm import tqdm
 A = TypeVar("A")
 B = TypeVar("B")
 
+_WORKER = "histsem worker"
 cores = cache(cpu_count)  # joblib's count respects container limits, as on Binder
 
 
@@ -33,8 +35,13 @@ def one_blas_thread() -> Any:
 def progress(items: Iterable[Any] | None, label: str, **options: Any) -> Any:
     """Wrap items in a progress bar that appears after a second and vanishes at the end."""
     # A notebook paints stderr red; elsewhere only a terminal gets the bar, not a log file.
-    where = {"file": sys.stdout} if "ipykernel" in sys.modules else {"disable": None}
-    return tqdm(items, desc=label, delay=1, leave=False, **where, **options)
+    where: dict[str, Any] = (
+        {"file": sys.stdout} if "ipykernel" in sys.modules else {"disable": None}
+    )
+    if threading.current_thread().name.startswith(_WORKER):
+        where = {"disable": True}  # the job that this is part of has a bar of its own
+    # Nested bars share one line, since a notebook cannot move its cursor up.
+    return tqdm(items, desc=label, delay=1, leave=False, position=0, **where, **options)
 
 
 def threaded(function: Callable[[A], B], items: Iterable[A]) -> Iterator[B]:
@@ -44,7 +51,7 @@ def threaded(function: Callable[[A], B], items: Iterable[A]) -> Iterator[B]:
     matrix products in parallel.
     """
     pending: deque[Future[B]] = deque()
-    with one_blas_thread(), ThreadPoolExecutor(cores()) as pool:
+    with one_blas_thread(), ThreadPoolExecutor(cores(), _WORKER) as pool:
         for item in items:
             pending.append(pool.submit(function, item))
             if len(pending) > cores():
@@ -62,6 +69,7 @@ def by_blocks(
     """Apply a function to blocks of at most `size` rows, and join each array that it returns."""
     if len(rows) <= size:
         return function(rows)
-    blocks = np.array_split(rows, -(-len(rows) // (size * cores())) * cores())
+    rounds = -(-len(rows) // (size * cores()))
+    blocks = np.array_split(rows, min(len(rows), rounds * cores()))
     results = progress(threaded(function, blocks), label, total=len(blocks))
     return tuple(np.concatenate(parts) for parts in zip(*results))

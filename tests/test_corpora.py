@@ -35,6 +35,7 @@ TABLES = {
     "d.xlsx": lambda p: FRAME.to_excel(p, startrow=2),
     "e.parquet": FRAME.to_parquet,
     "f.jsonl.xz": lambda p: FRAME.to_json(p, orient="records", lines=True),
+    "f.json": lambda p: FRAME.to_json(p, orient="records", indent=2),
     "g.csv": lambda p: (
         FRAME.drop(columns="year")
         .assign(Date=["3 May 1851", "1994-01-02T10:30", "19950102"])

@@ -65,6 +65,7 @@ def test_recovers_clear_breaks_and_tells_them_from_drift(seed):
 
 
 def test_edge_cases():
+    assert hs.segment(dated(np.repeat([0, 1], 450)[:, None]), shuffles=21).cuts.tolist() == [450]
     assert len(hs.segment(dated(np.ones((12, 2))))) == 1
     assert len(hs.segment(dated(np.arange(6)[:, None], [1200] * 6))) == 1
     assert hs.segment(dated(np.repeat([0, 1, 0], 8)[:, None])).sizes.tolist() == [8, 8, 8]

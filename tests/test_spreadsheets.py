@@ -88,6 +88,7 @@ def test_each_form_of_the_icelandic_table_gives_the_same_stages(name):
         ("sep=;\nyear;n\n1900s;1 234\n1910s;0,125", [1234, 0.125]),
         ("Uses, per million\nDECADE,N\n1910,2\n1900,1", [1, 2]),
         ('"x"\n"1900" 1.5\n"1910" 2', [1.5, 2]),
+        ("Author,Bob\nDate,2020-01-02\nSource,a corpus\n\nyear,n\n1900,1\n1910,2", [1, 2]),
         ("year,1900,1910\nvalue,1,2", [1, 2]),
     ],
 )
@@ -116,6 +117,14 @@ def test_bad_tables_name_the_cause(text, causes):
     Path("t.csv").write_text(text)
     with refused("t.csv", *causes):
         hs.read_features("t.csv")
+
+
+def test_a_row_of_units_and_a_note_are_reported_and_lose_no_text():
+    Path("t.csv").write_text("year,text,a,b\n,,%,%\n1200,A,1,2\n1300,B,3,4\nSource: IcePaHC")
+    with pytest.warns(
+        hs.HistsemWarning, match="line 2 is taken for units|line 5 is taken for a note"
+    ):
+        assert hs.read_features("t.csv").values.tolist() == [[1, 2], [3, 4]]
 
 
 def test_windows_letters_survive_and_formulas_stay_text():

@@ -13,7 +13,7 @@ BLUE, ORANGE, GREEN, RED, PINK, SKY, GREY = (
     "#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9", "#8C8C8C",
 )  # fmt: skip
 PALETTE = [BLUE, ORANGE, GREEN, PINK, SKY, RED, GREY, "#F0E442"]
-WIDE, HALF = 700, 310
+WIDE, HALF = 670, 300
 
 P = ParamSpec("P")
 
@@ -56,7 +56,7 @@ def colors(field: str, names: list[Any], palette: list[str] = PALETTE, **legend:
 
 def time(field: str, title: str | None = "Year") -> alt.X:
     """A time axis on which 1850 is not written 1,850."""
-    axis = {"format": "d", "tickMinStep": 1, "grid": False}
+    axis = {"format": "d", "tickMinStep": 1, "tickCount": 10, "grid": False}
     return alt.X(
         f"{field}:Q", title=title, scale={"zero": False, "nice": False, "padding": 12}, axis=axis
     )

@@ -13,6 +13,9 @@ from .style import BLUE, GREY, RED, WIDE, colors, rows, titled, unchecked
 def neighbor_history(table: pd.DataFrame, title: str = "Nearest neighbours") -> Any:
     """A column of neighbours for each period, from `hs.neighbor_history`. Newcomers are bold."""
     axis = {"orient": "top", "labelAngle": 0, "labelFontSize": 13, "labelFontWeight": "bold"}
+    periods = table["period"].nunique()
+    column = min(180, max(86, WIDE // periods))
+    font: dict[str, Any] = {"fontSize": 11 if column < 100 else 14, "limit": column - 2}
     words = alt.Chart(rows(table)).encode(
         x=alt.X("period:O", title=None, axis=axis),
         y=alt.Y("rank:O", title="Rank"),
@@ -24,12 +27,10 @@ def neighbor_history(table: pd.DataFrame, title: str = "Nearest neighbours") -> 
         ],
     )
     return alt.layer(
-        words.transform_filter("!datum.new").mark_text(fontSize=12, limit=84),
-        words.transform_filter("datum.new").mark_text(
-            fontSize=12, limit=84, color=RED, fontWeight="bold"
-        ),
+        words.transform_filter("!datum.new").mark_text(**font),
+        words.transform_filter("datum.new").mark_text(**font, color=RED, fontWeight="bold"),
         title=titled(title, "Bold: not in the list of the period before"),
-        width=max(300, 87 * table["period"].nunique()),
+        width=column * periods,
         height=19 * int(table["rank"].max()),
     )
 

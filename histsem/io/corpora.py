@@ -166,6 +166,12 @@ class _Reader:
                 yield from enumerate((row for batch in batches for row in batch.to_pylist()), 1)
         elif file.suffix in (".jsonl", ".ndjson", ".json"):
             with file.lines(self.encoding) as lines:
+                if lines.read(100).lstrip().startswith("["):  # one JSON array, not JSON Lines
+                    yield from enumerate(
+                        json.loads(file.text(tables.MAX_DOCUMENT, self.encoding)), 1
+                    )
+                    return
+                lines.seek(0)
                 for number, line in enumerate(lines, 1):
                     try:
                         if line.strip():

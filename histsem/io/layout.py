@@ -22,9 +22,9 @@ def columns_of(rows: Iterable[Row], label: str, dates: tuple[str, ...]) -> dict[
         kept.append(row)
         if (cells := cells + len(row[1])) > MAX_CELLS:
             raise HistsemError(f"{label} is over the limit of {MAX_CELLS:,} cells.")
-    grid = _upright(_rectangle(_table_rows(kept, label), label, dates), dates)
+    grid = _upright(_rectangle(_table_rows(kept, label, dates), label, dates), dates)
     names = [str(cell) or ("label" if i == 0 else "") for i, cell in enumerate(grid[0])]
-    if all(map(_is_data, grid[0])):
+    if 2 * sum(bool(readings(cell)) for cell in grid[0]) >= len(names):
         raise HistsemError(f"{label} has no header. Add a row of names, such as year and value.")
     if "" in names:
         raise HistsemError(f"In {label}, column {names.index('') + 1} has values but no heading.")
@@ -37,7 +37,7 @@ def _is_data(cell: Any) -> bool:
     return bool(readings(cell) or years_in(str(cell)))
 
 
-def _table_rows(rows: list[Row], label: str) -> list[Row]:
+def _table_rows(rows: list[Row], label: str, dates: tuple[str, ...]) -> list[Row]:
     """The rows from the header to the last text."""
     filled = [[cell for cell in cells if cell != ""] for _, cells in rows]
     widths = Counter(len(cells) for cells in filled if len(cells) > 1)
@@ -45,14 +45,24 @@ def _table_rows(rows: list[Row], label: str) -> list[Row]:
         raise HistsemError(f"{label} holds no table with a header and two or more columns.")
     width = widths.most_common(1)[0][0]
 
+    def names_only(i: int) -> bool:
+        return not any(map(_is_data, filled[i]))
+
     def is_title(i: int) -> bool:
-        if len(filled[i]) < width - 1:  # a header may lack the heading of its row names
-            return True
         # A title that holds the separator can be as wide as a narrow table.
-        names_follow = not any(map(_is_data, filled[i + 1])) or len(filled[i + 1]) < width - 1
+        names_follow = names_only(i + 1) and len(filled[i + 1]) >= len(filled[i])
         return names_follow and 2 * sum(map(_is_data, filled[i])) <= len(filled[i])
 
-    top = next((i for i in range(len(rows) - 1) if not is_title(i)), 0)
+    # A header may lack the heading of its row names.
+    wide = [i for i in range(min(len(rows) - 1, 50)) if len(filled[i]) >= width - 1]
+    dating = [i for i in wide if names_only(i) and {str(c).lower() for c in filled[i]} & set(dates)]
+    top = next(
+        iter([i for i in dating if len(filled[i]) > 1] or [i for i in wide if not is_title(i)]), 0
+    )
+    if top + 2 < len(rows) and names_only(top + 1) and len(filled[top + 1]) < len(filled[top]):
+        message = f"{label}, line {rows.pop(top + 1)[0]} is taken for units: "
+        message += listing(filled.pop(top + 1))
+        warnings.warn(message, HistsemWarning, stacklevel=4)
     bottom = len(rows)
     while len(filled[bottom - 1]) == 1 and not re.match(
         r"X?\d", note := str(filled[bottom - 1][0])

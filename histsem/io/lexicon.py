@@ -10,6 +10,7 @@ from ..resources import BUNDLED
 from ..tags import majority_tags
 from ..tokens import fold
 from .files import File
+from .numbers import readings
 from .tables import records_of
 
 LANGUAGES = ("english", "french", "german")
@@ -36,8 +37,10 @@ def read_lexicon(source: Any) -> pd.Series:
         raise HistsemError(
             f"A lexicon needs the columns word and pos, not {listing(source.columns)}."
         )
-    table = table.dropna(subset=["word", "pos"])
-    counts = pd.to_numeric(table.get("count", pd.Series(1, table.index)), errors="coerce")
+    table = table[(table[["word", "pos"]].fillna("") != "").all(axis=1)]
+    # Counts are whole, so of 1,500's two readings the larger is meant.
+    cells = table["count"].tolist() if "count" in table else [1] * len(table)
+    counts = pd.Series([max(readings(cell).values(), default=None) for cell in cells], table.index)
     if counts.isna().any():
         raise HistsemError(
             f"The lexicon has no number as count for: {listing(table['word'][counts.isna()])}."

@@ -1,6 +1,6 @@
 """The six features of Schätzle and Booth (2019), as queries on IcePaHC's matrix clauses.
 
-The authors' own queries are not public. docs/methods.md compares the values.
+The authors' own queries were not available. docs/methods.md compares the values.
 """
 
 from .treebank import Feature

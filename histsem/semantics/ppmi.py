@@ -22,11 +22,11 @@ def cooccurrences(stream: np.ndarray, n_words: int, window: int) -> Any:
         size = max(_CHUNK, total.nnz // window)
         piece = np.full(min(size, len(stream) - first) + window, n_words, kind)
         piece[: len(stream) - first] = stream[first : first + len(piece)]
-        left, keys = piece[:-window], np.empty((window, len(piece) - window), kind)
-        for distance, row in enumerate(keys, 1):
+        left, pairs = piece[:-window], np.empty((window, len(piece) - window), kind)
+        for distance, row in enumerate(pairs, 1):
             right = piece[distance : distance + len(left)]
             np.add(np.minimum(left, right) * kind(base), np.maximum(left, right), out=row)
-        keys = keys.ravel()
+        keys = pairs.ravel()
         keys.sort()
         starts = np.flatnonzero(np.r_[True, keys[1:] != keys[:-1]])
         rows, columns = np.divmod(keys[starts], kind(base))
@@ -47,18 +47,18 @@ def ppmi_vectors(counts: Any, dimensions: int, seed: int) -> np.ndarray:
     Lanczos iteration runs to convergence. A randomised SVD takes half the time, but moves
     similarities by about 0.02, which would read as change.
     """
-    from scipy.sparse import csr_array
     from scipy.sparse.linalg import LinearOperator, eigsh
 
     totals = counts.sum(axis=1, dtype=float)
     contexts = totals**0.75 / (totals**0.75).sum()
-    expected = np.repeat(totals, np.diff(counts.indptr)) * contexts[counts.indices]
-    weights = np.log(counts.data / expected).clip(0).astype(np.float32)
-    matrix = csr_array((weights, counts.indices.copy(), counts.indptr.copy()), shape=counts.shape)
+    matrix = counts.astype(np.float32)
+    matrix.data /= np.repeat(totals.astype(np.float32), np.diff(matrix.indptr))
+    matrix.data /= contexts.astype(np.float32)[matrix.indices]
+    np.log(np.maximum(matrix.data, 1, out=matrix.data), out=matrix.data)
     matrix.eliminate_zeros()
     if not matrix.nnz:
         return np.zeros((len(totals), dimensions), np.float32)
-    transposed = matrix.T.tocsr()
+    transposed = matrix.T
     square = LinearOperator(matrix.shape, lambda v: matrix @ (transposed @ v), dtype=np.float32)
     start = np.random.default_rng(seed).standard_normal(len(totals), np.float32)
     values, vectors = eigsh(square, dimensions, v0=start, tol=1e-4)

@@ -3,11 +3,11 @@
 Each takes its data first: a set's name, or your own vectors, table or corpus.
 """
 
-from .periods import diahclust, segment, vnc
+from .periods import agreement, diahclust, segment, vnc
 from .scores import case_study, guess, nouns_and_verbs, top_changes
 from .words import concordance, neighbors, stages, two_measures
 
 __all__ = [
-    "case_study", "concordance", "diahclust", "guess", "neighbors", "nouns_and_verbs", "segment",
-    "stages", "top_changes", "two_measures", "vnc",
+    "agreement", "case_study", "concordance", "diahclust", "guess", "neighbors", "nouns_and_verbs",
+    "segment", "stages", "top_changes", "two_measures", "vnc",
 ]  # fmt: skip

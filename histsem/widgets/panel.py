@@ -150,16 +150,21 @@ def _text(words: str) -> str:
 
 
 def _footer(view: View, show_code: bool) -> str:
-    table = ""
+    parts = []
     if view.shown is not None:
-        table = view.shown.to_html(index=False, border=0, na_rep="", float_format="{:.3g}".format)
-        table = table.replace("$", "<span>$</span>")
-    code = (
-        '<div style="line-height:1.4;font-size:12px;max-width:740px">In Python: '
-        f'<code style="white-space:pre-wrap">{escape(view.code)}</code></div>'
-    )
-    look = 'class="jp-RenderedHTMLCommon" style="line-height:1.3;padding:0;overflow-x:auto"'
-    return f"<div {look}>{table}</div>{code * show_code}"
+        sides = [
+            "right" if name == "left" else "left" for name in view.shown
+        ]  # as in a concordance
+        for tag, cells in [("th", view.shown.columns), *(("td", row) for row in view.shown.values)]:
+            line = (
+                f'<{tag} style="text-align:{side};padding:2px 6px">{_text(str(cell))}</{tag}>'
+                for side, cell in zip(sides, cells)
+            )
+            parts.append(f"<tr>{''.join(line)}</tr>")
+    code = "import pandas as pd\n" * view.code.startswith("pd.") + view.code
+    line_of_python = f'<p>In Python: <code style="white-space:pre-wrap">{escape(code)}</code></p>'
+    look = "line-height:1.4;font-size:12px;max-width:740px"
+    return f'<div style="{look}"><table>{"".join(parts)}</table>{line_of_python * show_code}</div>'
 
 
 def _stacked(specs: list[dict[str, Any]]) -> dict[str, Any]:

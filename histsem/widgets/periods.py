@@ -1,12 +1,14 @@
 """Panels that find periods."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import pandas as pd
 
 from .. import charts, datasets
 from ..corpus import Corpus, word_frequency
-from ..errors import HistsemError, listing
+from ..errors import HistsemError, check_choice, listing
 from ..periods import diahclust as method
 from ..periods.chain import LINKAGES
 from ..periods.features import bin_series, feature_columns, texts_of
@@ -14,45 +16,45 @@ from ..periods.segment import segment as best_split
 from ..periods.vnc import vnc as merge_tree
 from . import controls
 from .panel import Panel, View
-from .sources import Tables
+from .sources import Tables, variable_name
 
 SPEECHES, YOUR_CORPUS = "State of the Union", "your corpus"
 PANEL_SHUFFLES = 100
 
 
-def vnc(data: Any = None, choice: str = "", n_periods: int = 4) -> Panel:
-    """VNC on a word's frequency in a corpus, or on one feature of a table."""
-    own = isinstance(data, Corpus)
-    source = Tables(None if own else data)
-    corpora = [YOUR_CORPUS] * own + [SPEECHES]
-    first = data is None or own
-    source.menu.options = (
-        [*corpora, *source.menu.options] if first else [*source.menu.options, *corpora]
-    )
-    source.menu.index = 0
+def vnc(data: Any = SPEECHES, choice: str = "", n_periods: int = 4) -> Panel:
+    """VNC on a word's frequency in a corpus, or on one feature of a table.
+
+    `data` is a corpus, a table or series, or an entry of the data menu.
+    """
+    corpora: dict[str, tuple[Callable[[], Corpus], str]] = {
+        SPEECHES: (datasets.state_of_the_union, "hs.datasets.state_of_the_union()")
+    }
+    if isinstance(data, Corpus):
+        corpora[YOUR_CORPUS] = partial(lambda own: own, data), variable_name(data, "corpus")
+        data = YOUR_CORPUS
+    source = Tables(None if isinstance(data, str) else data)
+    source.menu.options = [*corpora, *source.menu.options]
+    start = data if isinstance(data, str) else source.GIVEN
+    check_choice("data", start, source.menu.options)
+    source.menu.value = start
     box = controls.word_box("Word or feature", choice, width=270)
 
     def corpus() -> Corpus | None:
-        name = source.menu.value
-        return (
-            data
-            if name == YOUR_CORPUS
-            else datasets.state_of_the_union()
-            if name == SPEECHES
-            else None
-        )
+        return corpora[source.menu.value][0]() if source.menu.value in corpora else None
 
     def follow() -> None:
         texts = corpus()
         known = texts.words if texts else pd.Index(feature_columns(source.load())).astype(str)
         controls.offer(box, known[:8000])
-        if box.value not in known:
+        asked_for = choice and (source.menu.value, box.value) == (start, choice)
+        if box.value not in known and not asked_for:
             box.value = next((usual for usual in ("shall", "V1") if usual in known), known[0])
 
     def draw(data: str, choice: str, width: int, cost: str, count: int) -> View:
         if texts := corpus():
             series = word_frequency(texts, choice, width)
-            name = "corpus" if data == YOUR_CORPUS else "hs.datasets.state_of_the_union()"
+            name = corpora[data][1]
             code, unit = f"hs.word_frequency({name}, {choice!r}, {width})", " per million words"
         else:
             column = _column(source.load(), choice)
@@ -90,6 +92,33 @@ def _column(table: pd.DataFrame, typed: str) -> str:
         if str(name).lower() == typed.strip().lower():
             return name
     raise HistsemError(f"There is no feature {typed!r}. Choose from: {listing(names, 30)}.")
+
+
+def agreement() -> Panel:
+    """Our counts of the poster's features against the authors' table, with a button to fetch it."""
+    source, ours = Tables(), datasets.icepahc()
+
+    def draw(feature: str) -> View:
+        names = feature_columns(ours) if feature == "all six" else [feature]
+        code = f"hs.datasets.icepahc()[{names}]"
+        if not datasets.has_published():
+            note = "These are our counts alone. Fetch the authors' table to compare."
+            return View(note, [charts.features(ours[names])], ours[names], code)
+        theirs = datasets.icepahc_published()[names]
+        table = ours[names].corrwith(theirs).rename_axis("feature").to_frame("r")
+        code += f".corrwith(hs.datasets.icepahc_published()[{names}])"
+        note = (
+            f"Correlation across the texts: {listing(f'{n} {r:.3f}' for n, r in table.r.items())}."
+        )
+        return View(
+            note,
+            [charts.agreement(ours, theirs)],
+            table,
+            f"{code}.rename_axis('feature').to_frame('r')",
+        )
+
+    menu = controls.menu("Feature", ["all six", *feature_columns(ours)], width=220)
+    return source.attach(Panel({"feature": menu}, draw, buttons=[source.fetch]), lambda: None)
 
 
 class _Choices:

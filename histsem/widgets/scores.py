@@ -60,7 +60,7 @@ def nouns_and_verbs(
 
     def draw(data: str, start: int, end: int, k: int, adverbs: bool) -> View:
         first, last = checked_pair((start, end), source.start.options)
-        results, calls = {}, []
+        results = {}
 
         def scores(name: str, control: bool) -> tuple[pd.DataFrame | None, str]:
             if (emb := source.load(name, control)) is None:
@@ -77,19 +77,18 @@ def nouns_and_verbs(
         for name in source.members(data):
             (real, real_code), (twin, twin_code) = scores(name, False), scores(name, True)
             results[name] = contrast.pos_contrast(real, adverbs=adverbs, control=twin)
-            calls.append(
-                f"  {name!r}: hs.pos_contrast({real_code}, adverbs={adverbs}, control={twin_code}),"
-            )
         table = pd.concat(results, names=["data"])
         note = "These vectors have no shuffled twin, so the part that is noise is unknown."
         if "excess" in table:
             gaps = table.xs("difference", level="measure")
-            each = "{0} {1.estimate:+z.2f}, left {1.excess:+z.2f} "
-            each += "({1.excess_low:+z.2f} to {1.excess_high:+z.2f})"
+            each = "{0} {1.estimate:+z.2f}, left {1.excess:+.3f} "
+            each += "({1.excess_low:+.3f} to {1.excess_high:+.3f})"
             note = "The difference between the measures, and what is left beyond the twin's: "
             note += "; ".join(each.format(*row) for row in gaps.iterrows()) + "."
         chart = charts.contrast(results, f"Nouns against verbs, {first} to {last}, k = {k}")
-        code = "\n".join(["pd.concat({", *calls, "}, names=['data'])"])
+        call = f"hs.pos_contrast({real_code}, adverbs={adverbs}, control={twin_code})"
+        call = call.replace(repr(name), "name")
+        code = f"pd.concat({{name: {call} for name in {list(results)}}}, names=['data'])"
         return View(note + source.caveat(data), [chart], table, code)
 
     parts = {
@@ -143,7 +142,7 @@ def case_study(
             raise HistsemError(" ".join(problems))
         table = contrast.case_study(emb, chosen, pair, k, control=twin)
         found = [each for word in table["word"][:12] if (each := lines(word)) is not None]
-        shown = pd.concat(found).drop(columns="id").astype(str) if found else None
+        shown = pd.concat(found).drop(columns="id") if found else None
         note = " ".join([*problems, "Edit a set, then press Enter."])
         note += " These vectors have no shuffled twin, so the noise level is unknown." * (
             twin is None

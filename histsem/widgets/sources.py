@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import pandas as pd
+from IPython import get_ipython
 
 from .. import datasets
 from ..errors import check_choice
@@ -21,6 +22,13 @@ TOPIC_CAVEAT = (
     "In this set the old science books were picked by topic so that virus and cell occur; "
     "most old uses of virus come from two veterinary books."
 )
+
+
+def variable_name(value: object, usual: str) -> str:
+    """What the notebook calls an object, so that a panel's line of Python runs there as it is."""
+    shell = get_ipython()
+    names = (name for name, held in (shell.user_ns if shell else {}).items() if held is value)
+    return next((name for name in names if not name.startswith("_")), usual)
 
 
 class Vectors:
@@ -63,7 +71,7 @@ class Vectors:
         if self.load(name, control) is None:
             return "None"
         if name == YOURS:
-            return "twin" if control else "emb"
+            return variable_name(self.own[control], "twin" if control else "emb")
         return f"hs.datasets.embeddings({name!r}{', control=True' * control})"
 
     def caveat(self, name: str) -> str:
@@ -99,6 +107,7 @@ class Tables:
     )
 
     def __init__(self, table: Any = None) -> None:
+        self._name = variable_name(table, "features")
         self.given = None if table is None else as_features(table)
         names = [
             *[self.GIVEN] * (table is not None),
@@ -153,6 +162,6 @@ class Tables:
         return {
             self.OURS: "hs.datasets.icepahc()",
             self.AUTHORS: "hs.datasets.icepahc_published()",
-            self.GIVEN: "features",
+            self.GIVEN: self._name,
             self.UPLOADED: f"hs.read_features({self._file and self._file.name!r})",
         }[self.menu.value]

@@ -13,7 +13,7 @@ from ..semantics.measures import change, checked_pair
 from ..stages import meaning_stages
 from . import controls
 from .panel import Panel, View
-from .sources import Vectors
+from .sources import Vectors, variable_name
 
 Data = Embeddings | str
 
@@ -95,7 +95,7 @@ def stages(data: Data = "english-fiction", word: str = "") -> Panel:
         ]
         code = f"hs.meaning_stages({source.code(data)}, {words!r}, {count or None}).table"
         note = found.describe() + source.caveat(data)
-        return View(note, drawn, found.table, code, found.table.drop(columns="n_texts").astype(str))
+        return View(note, drawn, found.table, code, found.table.drop(columns="n_texts"))
 
     count = controls.menu(
         "Stages", [("as the data say", 0), *((str(n), n) for n in range(2, 6))], width=190
@@ -106,7 +106,7 @@ def stages(data: Data = "english-fiction", word: str = "") -> Panel:
 
 def concordance(corpus: Corpus, word: str = "", period: int = 10) -> Panel:
     """A word's frequency through time, and lines of text from the years that you choose."""
-    years = corpus.documents["year"]
+    years, name = corpus.documents["year"], variable_name(corpus, "corpus")
     first, last = int(years.min()), int(years.max())
 
     @lru_cache(8)
@@ -119,8 +119,8 @@ def concordance(corpus: Corpus, word: str = "", period: int = 10) -> Panel:
         note = (
             f"{len(lines)} lines, spread over the uses of “{word}” from {years[0]} to {years[1]}."
         )
-        code = f"hs.concordance(corpus, {word!r}, years={years}, limit=10, width=40)"
-        return View(note, [frequency(word)], lines, code, lines.drop(columns="id").astype(str))
+        code = f"hs.concordance({name}, {word!r}, years={years}, limit=10, width=40)"
+        return View(note, [frequency(word)], lines, code, lines.drop(columns="id"))
 
     words = controls.word_box("Word", word or corpus.words[0], corpus.words[:8000])
     return Panel({"word": words, "years": controls.span("Years", first, last)}, draw)
