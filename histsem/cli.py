@@ -29,17 +29,18 @@ def lab(args: Args) -> int:
     """Copy the course to a folder and open it in JupyterLab.
 
     Notebooks that are already there are kept as they are. Other options, such as --no-browser
-    or --port=8890, go to JupyterLab.
+    or --ip=127.0.0.1 (with its equals sign), go to JupyterLab.
     """
     folder = args.folder.expanduser().resolve()
     course.copy_course(folder, args.solutions)
     print(f"Your notebooks are in {folder}", file=sys.stderr)
+    port = [f"--port={args.port}"] if args.port else []
     # JupyterLab refuses to start as root, which is who one is in most containers.
     root = ["--allow-root"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
     return _serve(
         "jupyterlab", f"--ServerApp.root_dir={folder}", "--LabApp.extension_manager=readonly",
         "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
-        f"--LabApp.default_url=/lab/tree/{course.notebooks()[0].name}", *root, *args.others,
+        f"--LabApp.default_url=/lab/tree/{course.notebooks()[0].name}", *root, *port, *args.others,
     )  # fmt: skip
 
 
@@ -198,6 +199,7 @@ def _parser() -> argparse.ArgumentParser:
         default=Path("histsem-course"),
         help="default: histsem-course",
     )
+    add("--port", type=int, help="default: 8888, or the next that is free")
     add("--solutions", action="store_true", help="also copy the notebooks with the answers")
 
     add = command(app, "--port 8870")

@@ -2,6 +2,7 @@
 
 import re
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from html import escape
 from pathlib import Path
 from typing import Any
@@ -9,7 +10,7 @@ from typing import Any
 from .errors import HistsemError
 from .io.files import check_free, naming, writing
 from .resources import NOTEBOOKS
-from .work import progress, threaded
+from .work import progress
 
 _PAGE = """<!doctype html><html lang="en"><meta charset="utf-8"><title>{title}</title><style>
 body {{ font: 16px/1.5 system-ui, sans-serif; max-width: 860px; margin: 2em auto; padding: 0 1em }}
@@ -93,7 +94,7 @@ def replicate(folder: Path, histwords: list[str], overwrite: bool = False) -> An
     pages = {path: check_free(folder / f"{path.stem}.html", overwrite) for path in notebooks()}
     index = check_free(folder / "index.html", overwrite)
     for name in histwords:
-        datasets.histwords(name)  # notebooks 03 and 04 draw whatever has been fetched
+        datasets.histwords(name)
 
     def write(page: Path, title: str, body: str) -> None:
         with writing(page, overwrite) as stream:
@@ -102,15 +103,34 @@ def replicate(folder: Path, histwords: list[str], overwrite: bool = False) -> An
     exporter = HTMLExporter(
         template_name="basic", exclude_input_prompt=True, exclude_output_prompt=True
     )
-    done = list(progress(threaded(run, pages), "Running notebooks", total=len(pages)))
+    with ThreadPoolExecutor(2) as pool:  # more kernels at once could exhaust a laptop's memory
+        done = list(progress(pool.map(run, pages), "Running notebooks", total=len(pages)))
     for notebook, page in zip(done, pages.values()):
         body = exporter.from_notebook_node(notebook)[0]
         write(page, page.stem, re.sub(r'(href="\d\d-[\w-]+)\.ipynb', r"\1.html", body))
     table = replication.everything(histwords)
+    figures = "".join(map(_figures, histwords))
     links = "".join(f'<li><a href="{page.name}">{page.stem}</a></li>' for page in pages.values())
     write(
         index,
         "histsem",
-        f"<h1>Published results and ours</h1><ul>{links}</ul>{table._repr_html_()}",
+        f"<h1>Published results and ours</h1><ul>{links}</ul>{table._repr_html_()}{figures}",
     )
     return table
+
+
+def _figures(name: str) -> str:
+    """Figure 2, and for English Figure 3, on a HistWords set, as HTML."""
+    from . import widgets
+    from .replication import ENGLISH_HISTWORDS
+
+    panels = [widgets.nouns_and_verbs(name)]
+    if name in ENGLISH_HISTWORDS:
+        panels.append(widgets.case_study(name))
+        panels[1].controls["start"].value, panels[1].controls["end"].value = 1850, 1990
+    parts = [f"<h2>{name}</h2>"]
+    for panel in panels:
+        parts.append(f"<p>{escape(panel.message)}</p>")
+        if png := panel._repr_mimebundle_()[0].get("image/png"):
+            parts.append(f'<img alt="A figure for {name}" src="data:image/png;base64,{png}">')
+    return "".join(parts)

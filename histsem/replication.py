@@ -1,6 +1,6 @@
 """Each published result beside the value that histsem computes for it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 import pandas as pd
@@ -62,7 +62,8 @@ def figure_1(name: str = "english-then-now") -> Comparison:
 
 def figure_2(names: Iterable[str] = datasets.BUNDLED_SETS[:3]) -> Comparison:
     """Nouns against verbs. A claim counts as met when its 95% interval excludes zero."""
-    return _table(row for name in names for row in _figure_2(name))
+    parts = [_tried("Fig. 2", name, lambda name: _table(_figure_2(name))) for name in names]
+    return Comparison(pd.concat(parts, ignore_index=True))
 
 
 def _figure_2(name: str) -> Iterator[Row]:
@@ -156,12 +157,15 @@ def everything(histwords: Iterable[str] = ()) -> Comparison:
     """All of the above, and Figures 1 to 3 on the named HistWords sets, which must be fetched."""
     parts = [figure_1(), figure_2(), figure_3()]
     for name in histwords:
-        figures = {"2": lambda n: figure_2([n])}
+        parts.append(figure_2([name]))
         if name in ENGLISH_HISTWORDS:
-            figures = {"1": figure_1, **figures, "3": figure_3}
-        for number, figure in figures.items():
-            try:
-                parts.append(figure(name))
-            except HistsemError as error:
-                parts.append(_table([(f"Fig. {number}", "", str(error), name, "not tested")]))
+            parts += [_tried("Fig. 1", name, figure_1), _tried("Fig. 3", name, figure_3)]
     return Comparison(pd.concat([*parts, poster()], ignore_index=True))
+
+
+def _tried(figure: str, name: str, make: Callable[[str], Comparison]) -> Comparison:
+    """A set may lack what a figure needs, such as parts of speech. That is a row, not a failure."""
+    try:
+        return make(name)
+    except HistsemError as error:
+        return _table([(figure, "", str(error), name, "not tested")])

@@ -35,9 +35,8 @@ def one_blas_thread() -> Any:
 def progress(items: Iterable[Any] | None, label: str, **options: Any) -> Any:
     """Wrap items in a progress bar that appears after a second and vanishes at the end."""
     # A notebook paints stderr red; elsewhere only a terminal gets the bar, not a log file.
-    where: dict[str, Any] = (
-        {"file": sys.stdout} if "ipykernel" in sys.modules else {"disable": None}
-    )
+    shell = getattr(sys.modules.get("IPython"), "get_ipython", lambda: None)()
+    where: dict[str, Any] = {"file": sys.stdout} if hasattr(shell, "kernel") else {"disable": None}
     if threading.current_thread().name.startswith(_WORKER):
         where = {"disable": True}  # the job that this is part of has a bar of its own
     # Nested bars share one line, since a notebook cannot move its cursor up.

@@ -1,6 +1,7 @@
 import io
 from pathlib import Path
 
+import nbformat.v4 as v4
 import pandas as pd
 import pytest
 from archives import write_archive
@@ -78,12 +79,25 @@ def test_copying_the_course_keeps_edits():
     assert len(list(Path("mine/solutions").iterdir())) == 10
 
 
-def test_replicate_fails_if_a_notebook_does(capsys, monkeypatch, tmp_path):
-    import nbformat.v4 as v4
+def one_notebook_course(monkeypatch, folder, code):
+    (folder / "01-a.ipynb").write_text(v4.writes(v4.new_notebook(cells=[v4.new_code_cell(code)])))
+    monkeypatch.setattr(course, "NOTEBOOKS", folder)
 
-    (tmp_path / "01-a.ipynb").write_text(
-        v4.writes(v4.new_notebook(cells=[v4.new_code_cell("1 / 0")]))
-    )
-    monkeypatch.setattr(course, "NOTEBOOKS", tmp_path)
+
+def test_replicate_fails_if_a_notebook_does(capsys, monkeypatch, tmp_path):
+    one_notebook_course(monkeypatch, tmp_path, "1 / 0")
     status, _, err = run(capsys, "replicate --out pages")
     assert status == 1 and "01-a.ipynb failed" in err and not list(Path("pages").iterdir())
+
+
+def test_replicate_writes_offline_pages_with_histwords(capsys, monkeypatch, tmp_path):
+    one_notebook_course(monkeypatch, tmp_path, "import histsem as hs; hs.widgets.stages('eng-all')")
+    write_archive(tmp_path / "eng-all.zip", range(1800, 2000, 10))
+    with serving(tmp_path) as server:
+        monkeypatch.setenv("HISTSEM_HISTWORDS_URL", server.url)
+        status, out, _ = run(capsys, "replicate --out pages --histwords eng-all")
+    assert status == 0 and "eng-all" in out and "1830.HELLISMENN" in out
+    for name in ("index.html", "01-a.html"):
+        page = Path("pages", name).read_text("utf-8")
+        assert 'src="data:image/png' in page and "http" not in page.split("base64,")[0]
+    assert run(capsys, "replicate --out pages")[0] == 1

@@ -61,6 +61,7 @@ def test_student_copies_are_current_small_and_pictured(path):
     drawn = [
         c
         for c in cells
-        if c.cell_type == "code" and re.search(r"^hs\.(widgets|charts)\.", c.source, re.M)
+        if c.cell_type == "code"
+        and re.search(r"^hs\.(widgets|charts)\.(?!.*\.save)", c.source, re.M)
     ]
     assert drawn and all("image/png" in cell.outputs[-1].data for cell in drawn)

@@ -179,4 +179,4 @@ def test_fetched_sets_reach_every_panel_and_the_report(site, server):
         assert len(eval(panel.view.code, {"hs": hs, "pd": pd})) == len(panel.view.table) > 0, name
     assert hs.widgets.case_study("coha-word", {"a": ["nan"]}).view.table["word"].tolist() == ["nan"]
     rows = hs.replication.everything(["coha-word"]).query("data == 'coha-word'")
-    assert rows["agrees"].tolist() == ["not tested", "yes", "yes", "yes", "not tested"]
+    assert rows["agrees"].tolist() == ["yes", "yes", "yes", "not tested", "not tested"]

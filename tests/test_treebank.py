@@ -86,3 +86,6 @@ def test_bundled_counts_are_current_and_close_to_the_authors():
     }
     for name, goal in goals.items():
         assert ours[name].corr(theirs[name]) >= goal, name
+    wide = hs.POSTER_FEATURES["StylisticFronting"].test
+    strict = treebank.count({"gap": lambda c: wide(c) and not c.find("NP-SBJ").overt})
+    assert strict["gap"].corr(theirs["StylisticFronting"]) < 0.5  # as docs/methods.md says

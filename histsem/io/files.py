@@ -21,7 +21,7 @@ from ..errors import HistsemError
 PathLike = str | os.PathLike[str]
 _UNPACK: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 DAMAGE = (EOFError, zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError)
-_ENCODING_SAMPLE = 16_000_000
+_ENCODING_SAMPLE = 2_000_000
 
 
 @contextmanager
