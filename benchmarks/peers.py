@@ -128,9 +128,12 @@ def train():
 
         ours, emb = best(lambda: hs.train(hs.read_corpus(folder), min_count=50))
         theirs, models = best(lambda: list(map(skipgram, files)), 1)
-    assert "horses" in dict(models[0].wv.most_similar("horse")).keys() & set(
-        hs.neighbors(emb, "horse", 1860)["word"]
-    )
+    # Different methods agree only in part. By chance, lists of ten would share 0.02 words.
+    shared = [
+        dict(models[0].wv.most_similar(word)).keys() & set(hs.neighbors(emb, word, 1860)["word"])
+        for word in emb.words(1860)[:500]
+    ]
+    assert np.mean(list(map(len, shared))) > 1
     report(
         "`read_corpus` and `train`, 13M words", "gensim's skip-gram, unaligned", ours, theirs, "15x"
     )

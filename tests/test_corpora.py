@@ -69,6 +69,11 @@ def test_folders_and_archives(names, encoding):
         assert contents(hs.read_corpus(source)) == EXPECTED
 
 
+def test_a_serial_number_is_not_taken_for_the_year_of_a_dated_folder():
+    with refused("text1001.txt", "says 1001", "folder 1850"):
+        hs.read_corpus(folder(["1850/text1001.txt"]))
+
+
 def test_metadata_and_files_that_are_not_read():
     folder(["Emma.txt", "sub/b.txt", "1700.txt"])
     table = pd.DataFrame(

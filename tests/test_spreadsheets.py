@@ -106,6 +106,7 @@ def test_series(text, values):
         ("year,text,a\n1200,A,1\n,B,2", ["'B' has no year"]),
         ("year,a\n1/2/03,1", ["1/2/03", "four-digit"]),
         ("year;a\n1200;1,234\n1300;2", ["1,234", "decimal="]),
+        ("id,a\n1,5\n2,6", ["'1' has no year"]),
         ("year,a,a\n1200,1,2", ["more than one column named a"]),
         ("year,a\n1200,1\n1300,2,5\n1400,3", ["line 3", "3 cells"]),
         ("1200,1\n1300,2", ["no header"]),

@@ -2,13 +2,9 @@
 
 from .display import enable
 from .periods import (
-    agreement,
     dendrogram,
-    features,
-    period_means,
     schemes,
     scree,
-    series,
     shuffled_silhouettes,
     silhouettes,
     split_scores,
@@ -16,6 +12,7 @@ from .periods import (
     timeline,
 )
 from .scores import case_study, contrast, measures, ranking, sweep
+from .values import agreement, features, period_means, series
 from .words import neighbor_history, neighbor_shift, word_path
 
 __all__ = [

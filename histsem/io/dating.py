@@ -98,6 +98,13 @@ def _year_from_path(file: File, document: str) -> int:
     if len(named) > 1 and folder:
         named = [year for year in named if year // 10 == folder // 10] or named
     if len(named) == 1:
+        # In 1850/text1001.txt the number is a serial, but nothing in the path proves it.
+        dated_folder = re.fullmatch(r"\d{4}s?", file.plain.parent.name)
+        if folder and dated_folder and not folder <= named[0] < folder + 100:
+            raise HistsemError(
+                f"Cannot date {file.label}: its name says {named[0]}, and its folder {folder}. "
+                "Rename it, or list it in a metadata table with the columns file and year."
+            )
         return named[0]
     if folder and not named:
         return folder

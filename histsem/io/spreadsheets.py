@@ -62,6 +62,10 @@ def read_features(
     texts = [
         re.sub(r"^X(?=\d{3})|^'(?=[=+\-@])", "", str(c)) for c in columns[named or dated or first]
     ]
+    if not dated and (serials := [text for text in texts if text.isdigit() and int(text) < 500]):
+        raise HistsemError(
+            f"In {file.label}, text {serials[0]!r} has no year. Add a column named year."
+        )
     years = [
         parse_year(cell, f"In {file.label}, text {text or i!r}")
         for i, (cell, text) in enumerate(zip(columns[dated] if dated else texts, texts), 1)

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ..errors import HistsemError, check_choice, check_count
+from ..work import progress
 from .features import one_series, values_of, year_edges, years_of
 from .merging import merge_neighbors, merge_table
 from .result import Periods
@@ -102,7 +103,8 @@ def vnc(series: Any, cost: str = "sd") -> MergeTree:
         return sd / abs(mean) if cost == "cv" and sd else sd
 
     steps, costs = [], []
-    for _, start, cut, stop, _, paid in merge_neighbors(len(runs), price):
+    merging = progress(merge_neighbors(len(runs), price), "Merging", total=len(runs) - 1)
+    for _, start, cut, stop, _, paid in merging:
         runs[start] = pooled(start, cut)
         steps.append((start, cut, stop))
         costs.append(paid)

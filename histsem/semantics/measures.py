@@ -8,6 +8,7 @@ import pandas as pd
 
 from ..errors import HistsemError, check_choice, listing
 from ..spelling import word_list
+from ..tokens import fold
 from ..work import by_blocks, progress
 from .alignment import counterparts, needs_rotation, rotation
 from .embeddings import Embeddings
@@ -60,14 +61,15 @@ def change(
     check_choice("absent", absent, ("drop", "zero"))
     pairs = period_pairs(emb, between)
     periods = sorted({period for pair in pairs for period in pair})
-    wanted = None
-    if words is not None:
-        spelled = word_list(emb.spelling(word, periods) for word in word_list(words))
-        wanted = pd.Index(spelled, dtype=object)
+    wanted = None if words is None else pd.Index(word_list(words), dtype=object)
+    if wanted is not None:
+        known = np.any([emb.words(p).get_indexer(wanted) >= 0 for p in periods], axis=0)
+        spelled = (word if exact else fold(word) for word, exact in zip(wanted.tolist(), known))
+        wanted = pd.Index(word_list(spelled), dtype=object)
     chosen = [_shared_rows(emb, *pair, wanted) for pair in pairs]
     if wanted is not None and not skip_missing:
-        found = {w for (start, _), rows in zip(pairs, chosen) for w in emb.words(start)[rows]}
-        for word in wanted.difference(found, sort=False):
+        found = [emb.words(start).to_numpy()[rows] for (start, _), rows in zip(pairs, chosen)]
+        for word in wanted[~wanted.isin(np.concatenate(found))]:
             if between:
                 emb.row(word, between[0]), emb.row(word, between[1])
             raise HistsemError(

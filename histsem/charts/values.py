@@ -1,0 +1,120 @@
+"""Charts of features' values through time."""
+
+from typing import Any
+
+import altair as alt
+import numpy as np
+import pandas as pd
+
+from ..periods.features import as_features, feature_columns, one_series, texts_of, years_of
+from ..periods.result import as_periods
+from .style import (
+    BLUE,
+    GREY,
+    MAX_MARKS,
+    RED,
+    WIDE,
+    rows,
+    time,
+    titled,
+    unchecked,
+)
+
+MAX_FACETS = 12
+
+
+def _points(table: pd.DataFrame, names: list[str]) -> pd.DataFrame:
+    """Year, text, feature and value, thinned evenly if there is more than a chart can hold."""
+    table = table.iloc[:: -(-len(table) * len(names) // MAX_MARKS)]
+    parts = (
+        {
+            "year": years_of(table),
+            "text": texts_of(table),
+            "feature": str(n),
+            "value": table[n].to_numpy(),
+        }
+        for n in names
+    )
+    return pd.concat(map(pd.DataFrame, parts))
+
+
+def _dots(base: alt.Chart, axis: str | None) -> alt.Chart:
+    return base.mark_circle(size=28, color=BLUE, opacity=0.75).encode(
+        x=time("year"),
+        y=alt.Y("value:Q", title=axis),
+        tooltip=[alt.Tooltip("text:N"), alt.Tooltip("value:Q", format=".3~f")],
+    )
+
+
+def _facets(chart: Any, data: pd.DataFrame, names: list[str], title: dict[str, Any]) -> Any:
+    header = {"labelFontSize": 12, "labelFontWeight": "bold"}
+    facet = alt.Facet("feature:N", sort=list(map(str, names)), title=None, header=header)
+    panels = chart.properties(width=200, height=125).facet(
+        facet, data=rows(data), columns=3, title=title
+    )
+    return panels.resolve_scale(y="independent")
+
+
+@unchecked
+def series(values: Any, title: str = "Through time") -> Any:
+    """One series: a dot for each value."""
+    table = one_series(values)
+    names = feature_columns(table)
+    dots = _dots(alt.Chart(rows(_points(table, names))), str(names[0]))
+    return dots.properties(title=titled(title), width=WIDE, height=200)
+
+
+@unchecked
+def features(table: Any, title: str = "Each feature through time") -> Any:
+    """A small chart for each of the first twelve features, with a dot for each text."""
+    table = as_features(table)
+    names = feature_columns(table)[:MAX_FACETS]
+    return _facets(_dots(alt.Chart(), None), _points(table, names), names, titled(title))
+
+
+@unchecked
+def period_means(periods: Any, feature: str | None = None, title: str = "Period means") -> Any:
+    """The values, with a line for each period's mean: of one feature, or of the first twelve."""
+    periods = as_periods(periods)
+    names = [feature] if feature else feature_columns(periods.features)[:MAX_FACETS]
+    summary = periods.summary(periods.features[names].set_axis(range(len(names)), axis=1))
+    means = summary.melt(["start", "end"], list(range(len(names))), "feature", "mean")
+    means["feature"] = [str(names[i]) for i in means["feature"]]
+    reach = np.ptp(years_of(periods.features)) / 150 * (means["start"] == means["end"])
+    means = means.assign(start=means["start"] - reach, end=means["end"] + reach)
+    data = pd.concat([_points(periods.features, names), means])
+    line = alt.Chart().mark_rule(color=RED, strokeWidth=3, strokeCap="round")
+    chart = alt.layer(
+        _dots(alt.Chart(), str(names[0]) if len(names) == 1 else None),
+        line.encode(
+            x=alt.X("start:Q"),
+            x2=alt.X2("end:Q"),
+            y=alt.Y("mean:Q"),
+            tooltip=alt.Tooltip("mean:Q", format=".3~f"),
+        ),
+    )
+    heading = titled(title, "Lines: the mean of each period")
+    if len(names) > 1:
+        return _facets(chart, data, names, heading)
+    return chart.properties(data=rows(data), title=heading, width=WIDE, height=170)
+
+
+@unchecked
+def agreement(
+    ours: pd.DataFrame, theirs: pd.DataFrame, title: str = "Our values against the authors'"
+) -> Any:
+    """Two feature tables of the same texts. Dots on the diagonal agree."""
+    names = [name for name in feature_columns(ours) if name in theirs][:MAX_FACETS]
+    data = _points(ours, names).merge(_points(theirs, names), on=["text", "feature"])
+    x = alt.X("value_y:Q", title="The authors'")
+    chart = alt.layer(
+        alt.Chart()
+        .mark_line(color=GREY, strokeWidth=1)
+        .encode(x=x, y=alt.Y("value_y:Q", title="Ours")),
+        alt.Chart()
+        .mark_circle(size=28, color=BLUE)
+        .encode(x=x, y=alt.Y("value_x:Q"), tooltip=alt.Tooltip("text:N")),
+    )
+    return _facets(chart, data, names, titled(title)).resolve_scale(
+        x="independent", y="independent"
+    )
