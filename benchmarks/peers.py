@@ -132,6 +132,7 @@ def train():
     shared = [
         dict(models[0].wv.most_similar(word)).keys() & set(hs.neighbors(emb, word, 1860)["word"])
         for word in emb.words(1860)[:500]
+        if word in models[0].wv
     ]
     assert np.mean(list(map(len, shared))) > 1
     report(
