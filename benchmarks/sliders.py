@@ -5,7 +5,9 @@ import tempfile
 from pathlib import Path
 
 import browser
-from measure import header, row, seconds
+from measure import best, header, row, seconds
+
+import histsem as hs
 
 EMPTY = """
 import altair as alt, ipywidgets as w
@@ -49,7 +51,10 @@ def main():
         browser.close_notebook(page)
         print(f"An empty chart redraws in {seconds(empty)}.\n")
         header(
-            "Panel", "Each control: median of three moves, as a ratio to that", "Slowest first move"
+            "Panel",
+            "Each control: median of three moves, as a ratio to that",
+            "Slowest first move",
+            "Python alone",
         )
         for number, (name, code) in enumerate(browser.PANELS.items()):
             show(number, code)
@@ -59,5 +64,11 @@ def main():
                 if None not in times:
                     ratios.append(f"{label.split(' (')[0]} {statistics.median(times) / empty:.1f}")
                     firsts.append((times[0], label.split(" (")[0]))
-            row(f"`{name}`", ", ".join(ratios), f"{max(firsts)[1]} {max(firsts)[0] / empty:.1f}")
             browser.close_notebook(page)
+            python, _ = best(eval(code, {"hs": hs}).refresh)
+            row(
+                f"`{name}`",
+                ", ".join(ratios),
+                f"{max(firsts)[1]} {max(firsts)[0] / empty:.1f}",
+                f"{python / empty:.1f}",
+            )

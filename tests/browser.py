@@ -204,8 +204,7 @@ def use(panel, label, turn=0):
 
 
 def labels(panel):
-    """The panel's controls, with the data menu last, since it resets the others."""
+    """The panel's controls. Those that shrink or replace the data come last."""
     found = panel.locator(".widget-inline-hbox label:visible").all_inner_texts()
-    return sorted(
-        (label.strip() for label in found if label.strip()), key=lambda label: label == "Data"
-    )
+    late = {"From": 1, "To": 1, "Features": 1, "Leave out": 1, "Data": 2}
+    return sorted(filter(None, map(str.strip, found)), key=lambda label: late.get(label, 0))
