@@ -1,11 +1,14 @@
 """Build everything in data/bundled from the source corpora.
 
-Usage: python data/build.py CORPORA [lexicons] [vectors] [icepahc]
+Usage: python data/build.py CORPORA [lexicons] [vectors] [usage] [icepahc]
 """
 
 import sys
+from collections.abc import Iterator
+from itertools import combinations, pairwise
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 import histsem as hs
@@ -45,12 +48,40 @@ def vectors(corpora: Path) -> None:
             print(f"{name}, {measure}, {error.mean():.5f}, {error.max():.4f}, {r:.5f}")
 
 
+def usage(corpora: Path) -> None:
+    """This follows `vectors`, whose vocabularies name the words."""
+    for name, settings in SETS.items():
+        corpus = hs.read_corpus(corpora / name / "texts")
+        shuffled = hs.shuffle_dates(corpus, settings["period"])  # the same shuffle as in `train`
+        table = pd.concat([*_usage(name, corpus, False), *_usage(name, shuffled, True)])
+        options = {"compression": "zstd", "compression_level": 19, "index": False}
+        options["use_dictionary"] = [column for column in table if column != "row"]
+        with writing(BUNDLED / f"{name}.usage.parquet", overwrite=True) as stream:
+            table.to_parquet(stream, column_encoding={"row": "DELTA_BINARY_PACKED"}, **options)
+
+
+def _usage(name: str, corpus: hs.Corpus, control: bool) -> Iterator[pd.DataFrame]:
+    emb = hs.datasets.embeddings(name, control=control)
+    for pair in combinations(emb.periods, 2):
+        whole = pair in [*pairwise(emb.periods), (emb.periods[0], emb.periods[-1])]
+        for relative in (True, False) if whole else (True,):
+            table = hs.usage_change(corpus, pair, **SETS[name], relative=relative)
+            table = table[: None if whole else 100].assign(control=control, relative=relative)
+            table["row"] = [emb.words(pair[0]).get_loc(word) for word in table["word"]]
+            table["error"] = (table["high"] - table["low"]) / 4
+            figures = np.where(table.index < 100, 4, 2)  # the leaders keep their order
+            for column in ("change", "error", "z", "p_value", "q_value"):
+                table[column] = [float(f"{v:.{n}g}") for v, n in zip(table[column], figures)]
+            table["z"] = table["z"].round(1)
+            yield table.drop(columns=["word", "low", "high", "frequency", "pos"]).sort_values("row")
+
+
 def icepahc(corpora: Path) -> None:
     table = hs.read_treebank(corpora / "icepahc.tar.xz").count(hs.POSTER_FEATURES)
     hs.write_table(table, BUNDLED / "icepahc.csv", overwrite=True)
 
 
 if __name__ == "__main__":
-    steps = {step.__name__: step for step in (lexicons, vectors, icepahc)}
+    steps = {step.__name__: step for step in (lexicons, vectors, usage, icepahc)}
     for step in sys.argv[2:] or steps:
         steps[step](Path(sys.argv[1]))

@@ -128,7 +128,7 @@ def train(
     encoding: Encoding = None,
     overwrite: Overwrite = False,
 ) -> None:
-    """Train word vectors on files, folders or archives of dated texts, and save them.
+    """Train word vectors on files, folders or archives of dated texts, or a saved corpus.
 
     Example: histsem train novels/ --period 20 --pos english --out novels.histsem
     """
@@ -136,7 +136,8 @@ def train(
     if not re.fullmatch(r"\d+|\d+-\d+(, *\d+-\d+)*", period):
         raise hs.HistsemError("--period takes a width such as 10, or spans: 1850-1869,1990-2009.")
     spans = {int(a): (int(a), int(b)) for a, b in re.findall(r"(\d+)-(\d+)", period)}
-    texts = hs.read_corpus(
+    stored = [path.suffix for path in corpus] == [".histsem"]
+    texts = hs.load(corpus[0]) if stored else hs.read_corpus(
         corpus, metadata=metadata, undated=undated, pos=pos, lemmas=lemmas, text=text, year=year,
         encoding=encoding, sheet=sheet,
     )  # fmt: skip

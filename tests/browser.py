@@ -19,7 +19,10 @@ CHROMIUM = (
     shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
 )
 PANELS = {name: f"hs.widgets.{name}()" for name in hs.widgets.__all__}
-PANELS["concordance"] = "hs.widgets.concordance(hs.datasets.state_of_the_union(), 'promise')"
+PANELS |= {
+    name: f"hs.widgets.{name}(hs.datasets.state_of_the_union(), 'security')"
+    for name in ("concordance", "collocates", "senses", "usage_change")
+}
 INWARDS = {"From": 1, "Steps from": 1, "To": -1, "to": -1}  # the menus of periods
 expect.set_options(timeout=90_000)
 
@@ -218,7 +221,7 @@ def use(panel, label, turn=0):
     if box.locator("input[type=checkbox]").count():
         return redraw(panel, lambda: box.locator("input").press("Space"))
     if box.locator("input").count():
-        return type_in(panel, label, ["house", "power", "church"][turn % 3])
+        return type_in(panel, label, ["house", "power", "church"][(turn + ("New" in label)) % 3])
     if box.locator("select[multiple]").count():
         return choose(panel, label, index=[[0, 1, 2, 3], [1, 2, 3, 4]][turn % 2])
     now, count = box.locator("select").evaluate("s => [s.selectedIndex, s.length]")

@@ -11,6 +11,7 @@ import pytest
 import requests
 from browser import (
     CHROMIUM,
+    choose,
     drawing,
     expect,
     own_errors,
@@ -128,3 +129,40 @@ def test_serving_beyond_this_computer_needs_a_token(tmp_path):
         assert "/login" in requests.get(address, timeout=60).url
         token = re.search(r"token=\w+", (tmp_path / "server.log").read_text())[0]
         assert "/login" not in requests.get(f"{address}?{token}", timeout=60).url
+
+
+def test_senses_are_named_corrected_saved_and_loaded(app, page):
+    page.goto(app[0])
+    panel = tab(page, "Senses")
+    type_in(panel, "Rename it", "<b>fuel")
+    type_in(panel, "New sense", "odd")
+    line = panel.locator(".histsem-line").first
+    text = line.locator("div").first.inner_text()
+    redraw(panel, line.get_by_role("button", name="odd").click)
+    choose(panel, "Read sense", label="odd")
+    pressed = panel.locator(".histsem-line").filter(has=page.locator("[aria-pressed=true]"))
+    expect(pressed).to_contain_text(text)
+    file = saved(panel, "Save labels (Excel)")
+    assert set(pd.read_excel(file)["guess"]) == {"<b>fuel", "2", "odd"}
+
+    page.reload()
+    panel = tab(page, "Senses")
+    assert "odd" not in drawing(panel)
+    upload(panel, "Load labels", file)
+    assert ">odd<" in drawing(panel) and "&lt;b&gt;fuel" in drawing(panel)
+    assert own_errors(page) == []
+
+
+def test_a_corpus_needs_no_training_for_its_lines_and_its_changes(app, page):
+    hs.save(hs.datasets.state_of_the_union().where(year=(1900, 1999)), "mine.histsem")
+    page.goto(app[0])
+    upload(tab(page, "Your texts"), "Upload texts or vectors", "mine.histsem")
+    lines = tab(page, "Lines")
+    type_in(lines, "Word", "civil right*, human rights")
+    expect(lines).to_contain_text("from 1900 to 1999")
+    expect(page.locator(".histsem-panel:visible").nth(1)).to_contain_text("“civil right*, human")
+    changes = tab(page, "Change in use")
+    word = pd.read_csv(saved(changes, "Save table (CSV)"))["word"][2]
+    changes.locator(f"path[aria-label*='word: {word};']").first.click()
+    expect(changes).to_contain_text(f"Around “{word}”")
+    assert own_errors(page) == []

@@ -76,7 +76,7 @@ def test_copying_the_course_keeps_edits():
     first, second, *rest = sorted(Path("mine").iterdir())
     first.write_text("my work"), second.unlink()
     course.copy_course(Path("mine"), solutions=True)
-    assert first.read_text() == "my work" and second.exists() and len(rest) == 8
+    assert first.read_text() == "my work" and second.exists() and len(rest) >= 9
     assert len(list(Path("mine/solutions").iterdir())) == 10
 
 

@@ -108,7 +108,9 @@ def test_tagged_files_by_word_and_by_lemma(name):
     assert contents(hs.read_corpus(f"{name}.gz")) == [(1851, "dogs ran")]
     corpus = hs.read_corpus(f"{name}.gz", lemmas=True)
     assert corpus.pos.to_dict() == {"dog": "NOUN", "run": "VERB"}
-    assert hs.concordance(corpus, "run")[["left", "word"]].values.tolist() == [["Dogs", "ran ."]]
+    assert hs.concordance(corpus, "run").values[0, 2:5].tolist() == ["Dogs", "ran", "."]
+    for query in ("{Dog} {run}", "dogs {r*}"):
+        assert hs.concordance(hs.read_corpus(f"{name}.gz"), query)["word"].tolist() == ["Dogs ran"]
 
 
 def test_tei_text_and_date():

@@ -6,6 +6,7 @@ import pytest
 from support import refused, topic_frame
 
 import histsem as hs
+from histsem.text.query import find
 
 HALVES = {1790: (1790, 1909), 1910: (1910, 2100)}
 SMALL = {"dimensions": 6, "min_count": 5, "k": 10}
@@ -71,12 +72,9 @@ def test_planting_changes_only_later_uses_at_the_rate():
         pd.DataFrame({"year": [1850, 1900], "text": ["a b c", "a " * 2000 + "c"]})
     )
     planted, _ = hs.plant_changes(corpus, 1900, [("a", "b")], rate=0.25)
-    assert (
-        planted.uses("c").tolist() == [1, 1]
-        and planted.uses("b")[0] == 1
-        and corpus.uses("b")[1] == 0
-    )
-    assert 430 < planted.uses("b")[1] == len(hs.concordance(planted, "b")) - 1 < 570
+    b, c = (find(planted, word).counts(planted) for word in "bc")
+    assert c.tolist() == [1, 1] and b[0] == 1 and find(corpus, "b").counts(corpus)[1] == 0
+    assert 430 < b[1] == len(hs.concordance(planted, "b")) - 1 < 570
 
 
 def test_bootstrap_separates_a_changed_word_from_a_stable_one():

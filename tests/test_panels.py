@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import vl_convert
+from browser import PANELS
 from support import dated, serving, shared
 
 import histsem as hs
@@ -14,8 +15,11 @@ from histsem.io.files import File
 
 
 def make(name):
-    own = [hs.datasets.state_of_the_union(), "promise"] if name == "concordance" else []
-    return getattr(hs.widgets, name)(*own)
+    return eval(PANELS[name], {"hs": hs})
+
+
+def on_screen(panel):
+    return panel.message, panel._feed.specs, panel._below.value, panel.view.labelling
 
 
 def move(control):
@@ -34,9 +38,9 @@ def test_every_control_changes_the_view_and_the_code_reproduces_it(name):
     names = {"hs": hs, "pd": pd, "corpus": hs.datasets.state_of_the_union()}
     for label in make(name).controls:
         panel = make(name)
-        control, before = panel.controls[label], (panel.message, panel._feed.specs)
+        control, before = panel.controls[label], on_screen(panel)
         if len(getattr(control, "options", "..")) == 1 or (
-            name == "case_study" and label in ("start", "end")
+            name in ("case_study", "usage_change") and label in ("start", "end")
         ):
             continue  # nothing else to choose
         assert control.description
@@ -45,7 +49,7 @@ def test_every_control_changes_the_view_and_the_code_reproduces_it(name):
         else:
             move(control)
         assert panel.view, (label, panel.message)
-        assert (panel.message, panel._feed.specs) != before, label
+        assert on_screen(panel) != before, label
         if not panel.view.code.startswith("#"):
             pd.testing.assert_frame_equal(eval(panel.view.code, names), panel.view.table)
     for chart in panel.view.charts:

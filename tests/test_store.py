@@ -1,3 +1,4 @@
+import datetime
 import errno
 import io
 import json
@@ -13,17 +14,21 @@ import pandas as pd
 import psutil
 import pytest
 from support import ROOT, random_arrays, refused
+from texts import conllu, contents, write
 
 import histsem as hs
 from histsem._base.paths import BUNDLED
-from histsem.io.vectors import store
+from histsem.io import store
+from histsem.io.vectors import store as vector_store
 
 
 def test_round_trip_is_exact_and_lazy(monkeypatch):
     emb = hs.datasets.embeddings().select([1840, 1850, 1910])
     hs.save(emb, "a.histsem")
-    read, real = [], store.read_matrix
-    monkeypatch.setattr(store, "read_matrix", lambda file: read.append(file.name) or real(file))
+    read, real = [], vector_store.read_matrix
+    monkeypatch.setattr(
+        vector_store, "read_matrix", lambda file: read.append(file.name) or real(file)
+    )
     again = hs.load("a.histsem")
     assert np.array_equal(again.vectors(1850), emb.vectors(1850)) and read == ["1850/vectors.npy"]
     pd.testing.assert_frame_equal(again.vocabulary(1850), emb.vocabulary(1850))
@@ -115,7 +120,7 @@ def test_damaged_foreign_and_newer_files(monkeypatch):
     with refused("absent.histsem", "No such file"):
         hs.load("absent.histsem")
     with monkeypatch.context() as patch:
-        patch.setattr(store, "VERSION", 2)
+        patch.setattr(vector_store, "VERSION", 2)
         hs.save(emb, "c.histsem")
     with refused("version 2", "Upgrade"):
         hs.load("c.histsem")
@@ -142,3 +147,60 @@ def test_bundled_data_is_small_and_import_is_light():
     script = "import sys, histsem; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, text=True).split()
     assert not {"altair", "ipywidgets", "statsmodels", "sklearn", "scipy", "gensim"} & set(loaded)
+
+
+def test_a_corpus_comes_back_whole():
+    frame = pd.DataFrame(
+        {
+            "year": [1850, 1860, 1870],
+            "text": ["The ſtate of þú.", "", "Nan and null."],
+            "author": ["a", None, "nan"],
+            "sent": pd.to_datetime(["1850-03-01", None, "1870-01-01"]),
+            "odd": [datetime.date(1850, 1, 2), [1, "b"], 2.5],
+            "size": [1.5, np.nan, 3],
+        }
+    )
+    tagged = write({"1850.conllu": conllu("1 Dogs dog NOUN", "2 ran run VERB")})
+    for corpus, query in [
+        (hs.read_corpus(frame, pos="english"), "state"),
+        (hs.read_corpus(frame, tokenizer=str.split), "þú."),
+        (hs.read_corpus(tagged), "{run}"),
+    ]:
+        hs.save(corpus, "a.histsem", overwrite=True)
+        again = hs.load("a.histsem")
+        Path("a.histsem").unlink()
+        pd.testing.assert_frame_equal(again.documents, corpus.documents)
+        assert contents(again) == contents(corpus) and again.pos.to_dict() == corpus.pos.to_dict()
+        assert hs.concordance(again, query).equals(hs.concordance(corpus, query))
+
+
+def test_corpus_format_1_written_from_its_description_opens():
+    """Users' files must open for ever: add a test for a new version, and never edit this one."""
+    cells = {"id": ["a", "b"], "year": [1850, 1900], "n_words": [2, 1]}
+    cells["sent"] = [{"$date": "1850-01-02"}, None]
+    types = ["str", "int64", "int64", "object"]
+    members = {
+        "manifest.json": {"format": "histsem-corpus", "version": 1, "own_tokenizer": False},
+        "documents.json": {
+            "columns": [{"name": n, "type": t, "values": cells[n]} for n, t in zip(cells, types)],
+            "sizes": {"tokens.bin": [8, 4], "lemmas.bin": [0, 4], "texts.txt": [10, 3]},
+            "ready_split": [False, True],
+            "checksums": [1, 2],
+        },
+        "words.json": {"words": ["ran", "þú"], "lemmas": ["run"], "pos": [["ran", "VERB"]]},
+    }
+    with zipfile.ZipFile("v1.histsem", "w") as archive:
+        for name, value in members.items():
+            archive.writestr(name, json.dumps(value))
+        archive.writestr("tokens.bin", np.array([1, 0, 0], "<i4").tobytes())
+        archive.writestr("lemmas.bin", bytes(4))
+        archive.writestr("texts.txt", "Þú, ran.Ran")
+    corpus = hs.load("v1.histsem")
+    assert hs.concordance(corpus, "ran")[["left", "word"]].values.tolist() == [
+        ["Þú,", "ran"], ["", "Ran"],
+    ]  # fmt: skip
+    assert len(hs.concordance(corpus.where(id="b"), "{run}")) == 1
+    assert corpus.documents["sent"][0] == datetime.date(1850, 1, 2) and corpus.pos["ran"] == "VERB"
+    Path("cut.histsem").write_bytes(Path("v1.histsem").read_bytes().replace(b"ran.R", b"ran!R"))
+    with refused("damaged"):
+        hs.load("cut.histsem")

@@ -51,6 +51,11 @@ RESULTS = {
     "concordance": lambda s: hs.concordance(corpus(s), "a1", limit=9),
     "significance": lambda s: hs.significance(corpus(s), PAIR, shuffles=3, **SMALL),
     "bootstrap": lambda s: hs.bootstrap(corpus(s), "a1", PAIR, resamples=3, **SMALL),
+    "collocates": lambda s: hs.collocates(corpus(s).where(year=(1850, 1860)), "a* b*"),
+    "usage": lambda s: hs.usage_change(corpus(s)),
+    "evidence": lambda s: hs.usage_evidence(corpus(s), "a1"),
+    "dating": lambda s: hs.meaning_stages(corpus(s), "a1", 2),
+    "senses": lambda s: hs.senses(hs.uses(corpus(s), ["a1", "b1"]), 2, {"a": [0, 9]}),
     "frequency": lambda s: hs.vnc(hs.word_frequency(corpus(s), "a1", 1)).cut(2),
     "segment": lambda s: hs.segment(texts(s), 3),
     "vnc": lambda s: hs.vnc(texts(s)["f0"]),
@@ -60,6 +65,7 @@ RESULTS = {
     "given": lambda s: hs.Periods.from_boundaries(texts(s), [1207]),
     "stability": lambda s: hs.stability(hs.diahclust(texts(s), shuffles=5), 5),
 }
+TABLES = {"collocates", "concordance", "significance", "usage"}
 UNORDERED = {
     "corpus": corpus,
     "model": model,
@@ -142,7 +148,7 @@ def test_results_pickle_and_copy(name):
         assert shown(hs.stability(copies[0], 3).table) == shown(hs.stability(result, 3).table)
 
 
-@pytest.mark.parametrize("name", sorted({*RESULTS, *UNORDERED} - {"concordance", "significance"}))
+@pytest.mark.parametrize("name", sorted({*RESULTS, *UNORDERED} - TABLES))
 def test_changing_what_a_result_hands_out_changes_nothing(name):
     result = (RESULTS | UNORDERED)[name](0)
     before = shown(result)
@@ -179,7 +185,8 @@ PUBLIC = {
 }
 TAKES = {
     "corpus": "bootstrap concordance plant_changes shuffle_dates significance train word_frequency "
-    "widgets.concordance widgets.vnc",
+    "collocates meaning_stages save usage_change usage_evidence uses widgets.collocates "
+    "widgets.concordance widgets.senses widgets.stages widgets.usage_change widgets.vnc",
     "vectors": "align case_study change compare_neighbors contrast_words meaning_stages save "
     "neighbor_history neighbor_profile neighbors top_changes word_path write_word2vec "
     "widgets.case_study widgets.guess widgets.neighbors widgets.nouns_and_verbs widgets.stages "

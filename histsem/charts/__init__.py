@@ -11,12 +11,13 @@ from .periods import (
     timeline,
 )
 from .scores import case_study, contrast, measures, ranking, sweep
+from .usage import collocates, evidence, shares, usage
 from .values import agreement, features, period_means, series
 from .words import neighbor_history, neighbor_shift, word_path
 
 __all__ = [
-    "agreement", "case_study", "contrast", "dendrogram", "features", "measures",
-    "neighbor_history", "neighbor_shift", "period_means", "ranking", "schemes", "scree", "series",
-    "shuffled_silhouettes", "silhouettes", "split_scores", "stability", "sweep", "timeline",
-    "word_path",
+    "agreement", "case_study", "collocates", "contrast", "dendrogram", "evidence", "features",
+    "measures", "neighbor_history", "neighbor_shift", "period_means", "ranking", "schemes", "scree",
+    "series", "shares", "shuffled_silhouettes", "silhouettes", "split_scores", "stability", "sweep",
+    "timeline", "usage", "word_path",
 ]  # fmt: skip

@@ -13,6 +13,7 @@ from .style import (
     GREEN,
     GREY,
     ORANGE,
+    PINK,
     RED,
     WIDE,
     colors,
@@ -24,7 +25,7 @@ from .style import (
 )
 
 MAX_POINTS = 20_000
-_MEASURE_COLORS = (["global", "local", "difference"], [BLUE, GREEN, ORANGE])
+_MEASURE_COLORS = {"global": BLUE, "local": GREEN, "difference": ORANGE, "usage": PINK}
 _DIAMOND: dict[str, Any] = {"shape": "diamond", "fill": "white", "stroke": "black", "opacity": 1}
 _VERB_AXIS = "← nouns change more | verbs change more → (standard deviations)"
 
@@ -121,18 +122,19 @@ def contrast(
 ) -> Any:
     """Figure 2, from one `hs.pos_contrast` result or a mapping of named ones."""
     table = _long(results)
+    names = table["measure"].unique().tolist()
     base = listed(table, "name").encode(
-        yOffset=alt.YOffset("measure:N", sort=_MEASURE_COLORS[0]),
+        yOffset=alt.YOffset("measure:N", sort=names),
         tooltip=tips("measure", estimate=".3f", low=".3f", high=".3f"),
     )
-    color = colors("measure", *_MEASURE_COLORS)
+    color = colors("measure", names, [_MEASURE_COLORS[name] for name in names])
     x = alt.X("estimate:Q", title=_VERB_AXIS, axis={"tickCount": 8})
     layers = [
         base.mark_bar(opacity=0.75).encode(x=x, color=color),
         base.mark_rule(strokeWidth=2).encode(x="low:Q", x2="high:Q"),
         zero_line(alt.X),
     ]
-    note = "Lines: 95% intervals. Difference: global minus local."
+    note = "Lines: 95% intervals." + " Difference: global minus local." * ("difference" in names)
     if "control" in table:
         layers.append(base.mark_point(size=70, **_DIAMOND).encode(x="control:Q"))
         note += " Diamonds: the same with time removed."
@@ -145,7 +147,7 @@ def sweep(results: Mapping[int, pd.DataFrame], title: str = "The contrast at eac
     table = _long(results).query("measure != 'difference'")
     base = alt.Chart(rows(table)).encode(
         x=alt.X("name:Q", title="k, the number of neighbours", scale={"zero": False}),
-        color=colors("measure", _MEASURE_COLORS[0][:2], _MEASURE_COLORS[1], symbolOpacity=1),
+        color=colors("measure", ["global", "local"], [BLUE, GREEN], symbolOpacity=1),
     )
     layers = [
         base.mark_area(opacity=0.2).encode(y=alt.Y("low:Q", title="Verb coefficient"), y2="high:Q"),

@@ -5,6 +5,8 @@ from typing import Any
 import altair as alt
 import pandas as pd
 
+from .._base.errors import listing
+
 # Okabe and Ito's palette, which stays distinct under colour blindness, on light and dark.
 BLUE = "#0072B2"
 ORANGE = "#E69F00"
@@ -69,3 +71,16 @@ def tips(*fields: str, **numbers: str) -> list[alt.Tooltip]:
     """A tooltip of some fields, and of some numbers, each with its format."""
     formatted = (alt.Tooltip(f"{name}:Q", format=shape) for name, shape in numbers.items())
     return [*(alt.Tooltip(f"{name}:N") for name in fields), *formatted]
+
+
+def facets(
+    chart: Any, data: pd.DataFrame, names: list[str], title: dict[str, Any], about: str = ""
+) -> Any:
+    """A small copy of a chart for each of the names in the column "feature"."""
+    header = {"labelFontSize": 12, "labelFontWeight": "bold"}
+    facet = alt.Facet("feature:N", sort={"field": "order", "op": "min"}, title=None, header=header)
+    data = data.assign(order=data["feature"].map({str(name): i for i, name in enumerate(names)}))
+    small = chart.properties(width=200, height=125)
+    about = about or f"A small chart with a dot for each text: {listing(names)}"
+    panels = small.facet(facet, data=rows(data), columns=3, title=title, description=about)
+    return panels.resolve_scale(y="independent").resolve_axis(x="independent")

@@ -6,12 +6,11 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from .._base.errors import listing
 from ..periods.result import as_periods
 from ..tables.columns import feature_columns
 from ..tables.features import as_features, one_series, texts_of, years_of
 from .display import offline
-from .style import BLUE, GREY, MAX_MARKS, RED, WIDE, plain, rows, time, tips, titled
+from .style import BLUE, GREY, MAX_MARKS, RED, WIDE, facets, plain, rows, time, tips, titled
 
 MAX_FACETS = 12
 
@@ -39,18 +38,6 @@ def _dots(base: alt.Chart, axis: str | None) -> alt.Chart:
     )
 
 
-def _facets(chart: Any, data: pd.DataFrame, names: list[str], title: dict[str, Any]) -> Any:
-    header = {"labelFontSize": 12, "labelFontWeight": "bold"}
-    facet = alt.Facet("feature:N", sort={"field": "order", "op": "min"}, title=None, header=header)
-    data = data.assign(order=data["feature"].map({str(name): i for i, name in enumerate(names)}))
-    small = chart.properties(width=200, height=125)
-    panels = small.facet(facet, data=rows(data), columns=3, title=title)
-    panels = panels.properties(
-        description=f"A small chart with a dot for each text: {listing(names)}"
-    )
-    return panels.resolve_scale(y="independent").resolve_axis(x="independent")
-
-
 @offline
 def series(values: Any, title: str = "Through time") -> Any:
     """One series: a dot for each value."""
@@ -67,7 +54,7 @@ def features(table: Any, title: str = "Each feature through time") -> Any:
     """A small chart for each of the first twelve features, with a dot for each text."""
     table = as_features(table)
     names = feature_columns(table)[:MAX_FACETS]
-    return _facets(_dots(alt.Chart(), None), _points(table, names), names, titled(title))
+    return facets(_dots(alt.Chart(), None), _points(table, names), names, titled(title))
 
 
 @offline
@@ -88,7 +75,7 @@ def period_means(periods: Any, feature: str | None = None, title: str = "Period 
     )
     heading = titled(title, "Lines: the mean of each period")
     if len(names) > 1:
-        return _facets(chart, data, names, heading)
+        return facets(chart, data, names, heading)
     return chart.properties(data=rows(data), title=heading, width=WIDE, height=170)
 
 
@@ -109,5 +96,5 @@ def agreement(
         .mark_circle(size=28, color=BLUE)
         .encode(x=x, y="value_x:Q", tooltip=tips("text")),
     )
-    facets = _facets(chart, data, names, titled(title))
-    return facets.resolve_scale(x="independent", y="independent")
+    panels = facets(chart, data, names, titled(title))
+    return panels.resolve_scale(x="independent", y="independent")

@@ -31,7 +31,8 @@ def pos_contrast(
     Parameters
     ----------
     changes
-        A table from `change`.
+        A table from `change`. Tables from `usage_change`, alone or joined with `pd.concat`, give
+        the one row "usage".
     adverbs
         Count adverbs as verbs.
     top
@@ -57,11 +58,13 @@ def pos_contrast(
     """
     sample = _sample(changes, adverbs, top)
     estimate, error = _verb_effects(sample)
-    result = _intervals(estimate, error, max(sample["word"].nunique() - 3, 1))
+    result = _intervals(_rows(sample), estimate, error, max(sample["word"].nunique() - 3, 1))
     if control is None:
         return result
     tables = control if isinstance(control, list | tuple) and control else [control]
     controls = [_sample(table, adverbs, top) for table in tables]
+    if any(_rows(other) != _rows(sample) for other in controls):
+        raise HistsemError("The control must be scored by the same function as the real table.")
     result["control"] = np.mean([_verb_effects(other)[0] for other in controls], axis=0)
     excess = _excess(sample, controls).rename(columns=lambda name: f"excess_{name}")
     return result.join(excess.rename(columns={"excess_estimate": "excess"}))
@@ -73,13 +76,13 @@ def _excess(sample: pd.DataFrame, controls: list[pd.DataFrame]) -> pd.DataFrame:
     Words are not independent evidence here: one book moves many nouns at once. So the error
     comes from how the excess varies between controls, or else between pairs of periods.
     """
-    gaps = []
+    gaps, rows = [], _rows(sample)
     for other in controls:
-        scores = other[["word", "start", *ROWS]]
+        scores = other[["word", "start", *rows]]
         both = sample.merge(scores, on=["word", "start"], suffixes=("", "_"))
         if both.empty:
             raise HistsemError("The control shares no words and periods with the real table.")
-        gaps.append(both.assign(**{row: both[row] - both[f"{row}_"] for row in ROWS}))
+        gaps.append(both.assign(**{row: both[row] - both[f"{row}_"] for row in rows}))
     repeats, errors = np.stack([_verb_effects(gap) for gap in gaps], axis=1)
     estimate, share = repeats.mean(axis=0), 1 + 1 / len(controls)
     if len(controls) == 1:
@@ -90,9 +93,9 @@ def _excess(sample: pd.DataFrame, controls: list[pd.DataFrame]) -> pd.DataFrame:
             "One pair of periods and one control cannot show how much the excess varies by "
             f"chance, so it has no interval. {cure('controls')}."
         )
-        return _intervals(estimate, np.nan, 1)
+        return _intervals(rows, estimate, np.nan, 1)
     error = np.maximum(np.sqrt(share) * repeats.std(axis=0, ddof=1), errors.mean(axis=0))
-    return _intervals(estimate, error, len(repeats) - 1)
+    return _intervals(rows, estimate, error, len(repeats) - 1)
 
 
 def contrast_words(emb: Embeddings) -> list[str]:
@@ -115,13 +118,14 @@ def contrast_words(emb: Embeddings) -> list[str]:
 
 def _sample(changes: pd.DataFrame, adverbs: bool, top: int) -> pd.DataFrame:
     check_count("top", top)
-    needed = {"word", "start", "frequency", "pos", "global_change", "local_change"}
-    if not isinstance(changes, pd.DataFrame) or not needed <= set(changes.columns):
+    known = set(changes.columns) if isinstance(changes, pd.DataFrame) else set()
+    columns = ["change"] if {"change", "z"} <= known else ["global_change", "local_change"]
+    if not {"word", "start", "frequency", "pos", *columns} <= known:
         raise HistsemError("Expected a table of scores: call hs.change on word vectors first.")
     frequency = changes["frequency"].to_numpy(float)
     noun = changes["pos"].isin(["NOUN"]).to_numpy()
     verb = changes["pos"].isin(["VERB", "ADV"] if adverbs else ["VERB"]).to_numpy()
-    scores = changes[["global_change", "local_change"]].to_numpy(float)
+    scores = changes[columns].to_numpy(float)
     keep = (noun | verb) & (frequency > 0) & ~np.isnan(scores).any(axis=1)
     if "in_sample" in changes:
         keep &= changes["in_sample"].to_numpy(bool)
@@ -135,12 +139,16 @@ def _sample(changes: pd.DataFrame, adverbs: bool, top: int) -> pd.DataFrame:
             f"noun and {(verb & keep).sum()} verb rows. Give parts of speech when you read a "
             'corpus (pos="english"), or use the full HistWords archive, not NAME_sgns.zip.'
         )
+    sample = changes.loc[keep, ["word", "start"]]
+    sample = sample.assign(verb=verb[keep].astype(float), log_frequency=np.log(frequency[keep]))
+    if len(columns) == 1:
+        return sample.assign(usage=standardize(scores[keep, 0]))
     far, near = _z_scores(scores[keep])
-    return changes.loc[keep, ["word", "start"]].assign(
-        verb=verb[keep].astype(float),
-        log_frequency=np.log(frequency[keep]),
-        **dict(zip(ROWS, (far, near, far - near))),
-    )
+    return sample.assign(**dict(zip(ROWS, (far, near, far - near))))
+
+
+def _rows(sample: pd.DataFrame) -> list[str]:
+    return ["usage"] if "usage" in sample else ROWS
 
 
 def _z_scores(scores: np.ndarray) -> list[np.ndarray]:
@@ -151,21 +159,21 @@ def _z_scores(scores: np.ndarray) -> list[np.ndarray]:
 
 
 def _verb_effects(sample: pd.DataFrame) -> np.ndarray:
-    """Two rows: the verb coefficient of each of `ROWS`, and its standard error."""
+    """Two rows: the verb coefficient of each measure, and its standard error."""
     starts = sample["start"].to_numpy()
     if starts.min() == starts.max():
         return _least_squares(sample)
     terms = {name: sample[name].to_numpy() for name in ("verb", "log_frequency")}
     design = pd.DataFrame(terms | {f"period {p}": (starts == p) * 1.0 for p in np.unique(starts)})
     model = RandomIntercept(design, sample["word"])
-    fits = [model.fit(sample[row]) for row in ROWS]
+    fits = [model.fit(sample[row]) for row in _rows(sample)]
     return np.array([(fit.params["verb"], fit.bse["verb"]) for fit in fits]).T
 
 
 def _least_squares(sample: pd.DataFrame) -> np.ndarray:
     # Not statsmodels' OLS, which takes twelve times as long: a move of a slider makes 21 fits.
     x = np.column_stack([sample["verb"], sample["log_frequency"], np.ones(len(sample))])
-    solution, squares, rank, _ = np.linalg.lstsq(x, sample[ROWS].to_numpy())
+    solution, squares, rank, _ = np.linalg.lstsq(x, sample[_rows(sample)].to_numpy())
     if not len(squares):
         raise HistsemError(
             f"Cannot estimate the contrast from {len(x)} words: it needs more than three, "
@@ -175,14 +183,16 @@ def _least_squares(sample: pd.DataFrame) -> np.ndarray:
     return np.array([solution[0], errors])
 
 
-def _intervals(estimate: np.ndarray, error: np.ndarray | float, freedom: int) -> pd.DataFrame:
+def _intervals(
+    rows: list[str], estimate: np.ndarray, error: np.ndarray | float, freedom: int
+) -> pd.DataFrame:
     from scipy.special import stdtr, stdtrit
 
     reach = stdtrit(freedom, 0.975) * error
     columns = {"estimate": estimate, "low": estimate - reach, "high": estimate + reach}
     with np.errstate(invalid="ignore"):
         columns["p_value"] = 2 * stdtr(freedom, -abs(estimate / error))
-    return pd.DataFrame(columns, index=pd.Index(ROWS, name="measure"))
+    return pd.DataFrame(columns, index=pd.Index(rows, name="measure"))
 
 
 def case_study(

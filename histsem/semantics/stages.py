@@ -7,14 +7,16 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from .._base.errors import HistsemError, listing
+from .._base.errors import HistsemError, check_type, listing
 from ..periods.chance import ALPHA, MIN_ROWS
 from ..periods.division import best_divisions
 from ..periods.segment import segment
 from ..periods.segmentation import Segmentation
 from ..stats.scaling import standardize
 from ..tables.bins import Bin, binned
+from ..text.corpus import Corpus
 from ..vectors.embeddings import Embeddings
+from .dating import UsageStages, usage_stages
 from .views import neighbor_profile, peer_profiles
 
 PEERS = 199
@@ -71,13 +73,22 @@ class MeaningStages(Segmentation):
 
 
 def meaning_stages(
-    emb: Embeddings, words: str | Iterable[str], n_periods: int | None = None, k: int = 25
-) -> MeaningStages:
-    """Divide the history of a word, or a set of words, by its similarity to its neighbours.
+    data: Embeddings | Corpus,
+    words: str | Iterable[str],
+    n_periods: int | None = None,
+    k: int = 25,
+    *,
+    unit: str | None = None,
+) -> MeaningStages | UsageStages:
+    """Divide the history of a word, or a set of words, into stages.
 
-    `segment` runs on the `neighbor_profile`, using the neighbours that every period has,
-    standardised within each period. A stage is marked by the neighbours that are nearer in it
-    than outside it; for that alone, an absent neighbour counts as zero.
+    **From a corpus**, `words` is any query, and each document is a piece of evidence, as in
+    `usage_change`; `unit` may name a column, such as "author", whose documents count as one. A
+    stage can begin in any year, and needs five documents.
+
+    **From vectors**, `segment` runs on the `neighbor_profile`, using the k nearest neighbours
+    that every period has, standardised within each period. A stage is marked by the neighbours
+    that are nearer in it than outside it; for that alone, an absent neighbour counts as zero.
 
     Similarities shift with a period's size, so in a corpus that grows every word beats a shuffle.
     A word therefore has stages only if it also moves further than 95% of equally frequent words.
@@ -88,6 +99,17 @@ def meaning_stages(
     >>> list(stages.table.columns)
     ['start', 'end', 'n_texts', 'marked_by']
     """
+    check_type(data, Embeddings | Corpus, "vectors from hs.train, or a corpus from hs.read_corpus")
+    if isinstance(data, Corpus):
+        return usage_stages(data, words, n_periods, unit)
+    if unit is not None:
+        raise HistsemError("unit needs a corpus: vectors do not know their documents.")
+    return _from_vectors(data, words, n_periods, k)
+
+
+def _from_vectors(
+    emb: Embeddings, words: str | Iterable[str], n_periods: int | None, k: int
+) -> MeaningStages:
     profile = neighbor_profile(emb, words, k)
     complete = profile.dropna(axis=1).add_prefix("near ")  # so that none passes for a size
     if complete.shape[1] < 3:

@@ -1,113 +1,115 @@
-"""Concordance lines: a key word in its contexts."""
-
-from collections.abc import Iterator
+"""Concordance lines: the matches of a query in their contexts."""
 
 import numpy as np
 import pandas as pd
-import regex
 
-from .._base.errors import check_count
-from .corpus import Corpus, check_corpus
-from .tokens import UNSPACED, WORD, lower, normalize
+from .._base.errors import HistsemError, check_count
+from .corpus import Corpus
+from .query import Matches, Query, find
+from .quoting import spans
+from .subsets import column_named
+from .tokens import tokenize
 
-_PIECE = regex.compile(rf"[^\W{UNSPACED}]+|\S")
+MAX_LINES = 1_000_000
+MAX_WIDTH = 1000
+PARTS = ["left", "word", "right"]
 
 
 def concordance(
     corpus: Corpus,
-    word: str,
+    query: Query,
     *,
     years: tuple[int, int] | None = None,
     limit: int | None = None,
+    sample: int | None = None,
+    seed: int = 0,
+    sort: str = "year",
     width: int = 50,
 ) -> pd.DataFrame:
-    """List a word's uses in date order: year, id, left, word, right.
+    """Quote each match as it was written: year, id, left, word, right, and the document's details.
 
     Parameters
     ----------
+    query
+        A word; a phrase, "civil rights"; a pattern, "state*" or "wom?n"; a lemma of a tagged
+        corpus, "{be} going to"; or a list of them.
     years
         The first and last year to search.
-    limit
-        Show at most this many uses, spread evenly over all of them.
+    limit, sample
+        Show at most this many: spread evenly over all matches, or drawn at random with `seed`.
+    sort
+        Any column. "left" and "right" go by the words nearest to the match.
     width
         Characters of context on each side.
 
     Examples
     --------
     >>> corpus = hs.read_corpus(pd.DataFrame({"year": [1850], "text": ["I promise to pay."]}))
-    >>> hs.concordance(corpus, "promise")[["left", "word", "right"]].values.tolist()
-    [['I', 'promise', 'to pay.']]
+    >>> hs.concordance(corpus, "promis* to")[["left", "word", "right"]].values.tolist()
+    [['I', 'promise to', 'pay.']]
     """
-    check_corpus(corpus)
-    check_count("width", width)
-    word, documents, order = corpus.spelling(word), corpus.documents, corpus.order
-    uses, dates = corpus.uses(word), documents["year"].to_numpy()
-    if years:
-        uses[(dates < years[0]) | (dates > years[1])] = 0
-    owners = np.repeat(order, uses[order])
-    wanted = np.ones(len(owners), bool)
+    matches = chosen(corpus, find(corpus, query), years, limit, sample, seed)
+    return in_order(lines_of(corpus, matches, width), sort)
+
+
+def chosen(
+    corpus: Corpus,
+    matches: Matches,
+    years: tuple[int, int] | None = None,
+    limit: int | None = None,
+    sample: int | None = None,
+    seed: int = 0,
+) -> Matches:
+    """Some of the matches, still in date order. The options are those of `concordance`."""
+    rows = np.arange(len(matches.start))
+    if years is not None:
+        if np.shape(years) != (2,) or years[0] > years[1]:
+            raise HistsemError(f"Give years as (first, last), not {years!r}.")
+        dates = corpus.documents["year"].to_numpy()[matches.document]
+        rows = rows[(dates >= years[0]) & (dates <= years[1])]
+    if sample is not None:
+        check_count("sample", sample)
+        check_count("seed", seed, 0)
+        rows = np.sort(np.random.default_rng(seed).choice(rows, min(sample, len(rows)), False))
     if limit is not None:
         check_count("limit", limit)
-        wanted[:] = False
-        wanted[np.linspace(0, len(owners) - 1, min(limit, len(owners))).astype(int)] = True
-    first = dict(zip(order, np.cumsum(uses[order]) - uses[order]))
-    rows = []
-    for document in pd.unique(owners[wanted]):
-        keep = wanted[first[document] : first[document] + uses[document]]
-        source = (dates[document], documents["id"].iat[document])
-        for shown, (text, start, stop) in zip(keep, _places(corpus, document, word)):
-            if shown:
-                parts = (
-                    text[max(0, start - width) : start],
-                    text[start:stop],
-                    text[stop : stop + width],
-                )
-                rows.append((*source, *(" ".join(part.split()) for part in parts)))
-    return pd.DataFrame(rows, columns=["year", "id", "left", "word", "right"])
+        rows = rows[np.linspace(0, len(rows) - 1, min(limit, len(rows))).astype(int)]
+    return matches.take(rows)
 
 
-def _places(corpus: Corpus, document: int, word: str) -> Iterator[tuple[str, int, int]]:
-    text = corpus.text(document)
-    if corpus.ready_split[document]:
-        sizes = np.array([len(form) for form in text.split(" ")])
-        stops = np.cumsum(sizes + 1) - 1
-        for i in np.flatnonzero(corpus.tokens(document) == corpus.words.get_loc(word)):
-            yield text, stops[i] - sizes[i], stops[i]
-        return
-    if corpus.own_tokenizer:
-        words = corpus.words.to_numpy()[corpus.tokens(document)]
-        for start, stop in _sources(words.tolist(), text, np.flatnonzero(words == word)):
-            yield text, start, stop
-        return
-    text = normalize(text)
-    # A literal search is many times faster than walking every word. It cannot see where a
-    # word's lower case has another length (İ) or that a lone t belongs to n't.
-    if word == "t" or "İ" in text:
-        matches = WORD.finditer(text)
-    else:
-        starts = (m.start() for m in regex.finditer(regex.escape(word), text, regex.IGNORECASE))
-        matches = (WORD.match(text, start) for start in starts)
-    for match in matches:
-        if match and lower(match[0]) == word:
-            yield text, match.start(), match.end()
+def lines_of(corpus: Corpus, matches: Matches, width: int) -> pd.DataFrame:
+    """A row for each match."""
+    check_count("width", width, high=MAX_WIDTH)
+    if len(matches.start) > MAX_LINES:
+        raise HistsemError(
+            f"There are {len(matches.start):,} matches, over the limit of {MAX_LINES:,} lines. "
+            "Use sample= or years=."
+        )
+    lines = []
+    for document, rows in matches.by_document():
+        text, ends = corpus.text(document), np.r_[matches.start[rows], matches.stop[rows] - 1]
+        first, last = np.split(spans(corpus, document, text, ends), 2)
+        lines += [quote(text, a, b, width) for a, b in zip(first[:, 0], last[:, 1])]
+    details = corpus.details.iloc[matches.document].reset_index(drop=True)
+    details = details.rename(columns={name: f"own_{name}" for name in PARTS})
+    quoted = pd.DataFrame(lines, columns=PARTS)
+    return pd.concat(
+        [details[["year", "id"]], quoted, details.drop(columns=["year", "id"])], axis=1
+    )
 
 
-def _sources(words: list[str], text: str, wanted: np.ndarray) -> Iterator[tuple[int, int]]:
-    """Where in the text the wanted words of a user's tokenizer came from.
+def quote(text: str, start: int, stop: int, width: int) -> list[str]:
+    """What stands before, at and after a place in a text, each on one line."""
+    parts = text[max(0, start - width) : start], text[start:stop], text[stop : stop + width]
+    return [" ".join(part.split()) for part in parts]
 
-    It may have dropped, joined or stemmed them, so both sides are cut into small pieces, and
-    these are aligned by their first letters.
-    """
-    from rapidfuzz.distance import Levenshtein
 
-    source = list(_PIECE.finditer(text))
-    pieces = {word: [p[:3].lower() for p in _PIECE.findall(word)] or [""] for word in set(words)}
-    ends = np.cumsum([0, *(len(pieces[word]) for word in words)])
-    ours = [piece for word in words for piece in pieces[word]]
-    places = np.zeros(len(ours), int)
-    for block in Levenshtein.opcodes(ours, [match[0][:3].lower() for match in source]):
-        steps = np.arange(block.src_end - block.src_start) * (block.tag != "delete")
-        places[block.src_start : block.src_end] = block.dest_start + steps
-    spans = np.array([match.span() for match in source] or [(0, 0)])
-    spans = spans[places.clip(max=len(spans) - 1)]
-    return zip(spans[ends[wanted], 0], spans[ends[wanted + 1] - 1, 1])
+def in_order(lines: pd.DataFrame, sort: str) -> pd.DataFrame:
+    """Lines sorted by a column, and otherwise as they were."""
+    keys = column_named(lines, sort)
+    if keys.name in PARTS:
+        step = -1 if keys.name == "left" else 1
+        keys = keys.map(lambda text: " ".join(tokenize(text)[::step]))
+    elif keys.dtype.kind == "O":
+        keys = keys.astype(str).str.casefold()
+    return lines.loc[keys.sort_values(kind="stable").index].reset_index(drop=True)

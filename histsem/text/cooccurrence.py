@@ -42,9 +42,10 @@ def word_stream(
     gap = len(vocabulary)
     places = np.full(len(corpus.words), gap, np.min_scalar_type(gap))
     places[vocabulary] = np.arange(gap)
-    between = np.full(window, gap, places.dtype)
-    parts = [part for piece in pieces for part in (places[piece.tokens(corpus)], between)]
-    return np.concatenate(parts or [between])
+    between, stream = np.full(window, gap, places.dtype).tobytes(), bytearray()
+    for piece in pieces:  # joining arrays at the end would hold everything twice
+        stream += places.take(piece.tokens(corpus)).tobytes() + between
+    return np.frombuffer(stream or between, places.dtype)
 
 
 def cooccurrences(stream: np.ndarray, n_words: int, window: int) -> Any:

@@ -1,49 +1,22 @@
 """Dated documents, their words and their counts."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from hashlib import sha256
+from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import Any
-from zlib import crc32
 
 import numpy as np
 import pandas as pd
 
-from .._base.cures import cure
-from .._base.errors import HistsemError, check_type, listing, warn
+from .._base.errors import HistsemError, check_type
 from .._base.value import Value
-from .._base.work import progress, threaded
 from .._base.years import Spans, period_spans
-from .hyphens import join_broken_words
 from .spool import Spool
-from .tags import majority_tags
-from .tokens import Chunks, Numbering, fold, lacks_spaces, split_chunks, unknown_word
+from .subsets import rows_where
+from .tokens import fold, unknown_word
 
 THIN_WORDS = 200_000
 THIN_DOCUMENTS = 5
-_BATCH_CHARACTERS = 2_000_000
-
-
-@dataclass
-class Document:
-    """One dated text. A tagged one brings its `words`, and in `text` a form for each.
-
-    `details` are the user's own columns; `evidence` says how the text was dated and decoded.
-    """
-
-    id: str
-    year: int
-    text: str
-    details: Mapping[str, Any] = field(default_factory=dict)
-    words: Sequence[str] | None = None
-    tags: Sequence[str] = ()
-    evidence: Mapping[str, str] = field(default_factory=dict)
-
-
-def join_forms(forms: Iterable[str]) -> str:
-    """Write a ready-split text so that splitting at spaces gives one form for each word."""
-    return " ".join(form.replace(" ", "\xa0") for form in forms)
+_BATCH_WORDS = 1_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,62 +32,22 @@ class Corpus(Value):
         Every different word. `tokens` gives positions in this index.
     pos
         The part of speech of each word for which one is known.
+    lemmas, has_lemmas
+        Every different lemma of the tagged documents, and which documents those are.
     checksums
         A number for each document's text, which orders the documents of one year.
     """
 
     documents: pd.DataFrame
     words: pd.Index
+    lemmas: pd.Index
     pos: pd.Series
     token_store: Spool
+    lemma_store: Spool
     text_store: Spool
     ready_split: np.ndarray
     checksums: np.ndarray
     own_tokenizer: bool = False
-
-    @classmethod
-    def from_documents(
-        cls, documents: Iterable[Document], tokenizer: Callable[[str], Iterable[str]] | None = None
-    ) -> "Corpus":
-        """Read through the documents once, holding only a few of them at a time."""
-        numbering, tokens, texts = Numbering(), Spool(), Spool()
-        rows, details, ready_split, checksums, unspaced = [], [], [], [], []
-        tagged: Counter[tuple[str, str]] = Counter()
-
-        def prepare(batch: list[Document]) -> tuple[list[Document], list[bytes], Chunks]:
-            split = [tokenizer or doc.words is not None for doc in batch]
-            whole = (d.text if done else join_broken_words(d.text) for done, d in zip(split, batch))
-            encoded = [text.encode(errors="replace") for text in whole]
-            raw = [b"" if done else text for done, text in zip(split, encoded)]
-            return batch, encoded, split_chunks(raw)
-
-        stream = progress(documents, "Reading", unit=" documents")
-        for batch, encoded, chunks in threaded(prepare, _batches(stream)):
-            for doc, text, numbers in zip(batch, encoded, numbering.of_chunks(chunks)):
-                if doc.words is not None:
-                    numbers = np.array(numbering.of_words(doc.words), np.int32)
-                    tagged.update(pair for pair in zip(doc.words, doc.tags) if pair[1])
-                elif tokenizer:
-                    numbers = np.array(numbering.of_words(_own_words(doc, tokenizer)), np.int32)
-                elif lacks_spaces(doc.text):
-                    unspaced.append(doc.id)
-                checksums.append(crc32(text))
-                tokens.append(numbers.tobytes())
-                texts.append(text)
-                ready_split.append(doc.words is not None)
-                row = {"id": doc.id, "year": doc.year, "n_words": len(numbers), **doc.evidence}
-                rows.append(row)
-                details.append(doc.details)
-        if not numbering.numbers:
-            raise HistsemError(f"The corpus holds no words ({len(rows)} documents were read).")
-        _check_spaces(unspaced, len(rows))
-        counts = [(word, tag, n) for (word, tag), n in tagged.items()]
-        pos = majority_tags(pd.DataFrame(counts, columns=["word", "pos", "count"]))
-        words = pd.Index(list(numbering.numbers), dtype=object, name="word")
-        facts = np.array(ready_split), np.array(checksums), tokenizer is not None
-        corpus = cls(_table(rows, details), words, pos, tokens, texts, *facts)
-        _name_duplicates(corpus)
-        return corpus
 
     def __len__(self) -> int:
         return len(self.checksums)
@@ -127,6 +60,50 @@ class Corpus(Value):
         """The words of the document in that row, as positions in `words`."""
         return np.frombuffer(self.token_store[document], np.int32)
 
+    def batches(self, rows: np.ndarray) -> list[np.ndarray]:
+        """The rows in runs of about a million words, which can be `joined` one at a time."""
+        runs = np.cumsum(self.documents["n_words"].to_numpy()[rows]) // _BATCH_WORDS
+        return np.split(rows, np.flatnonzero(np.diff(runs)) + 1)
+
+    def joined(self, rows: np.ndarray, lemmas: bool = False) -> tuple[np.ndarray, np.ndarray]:
+        """The tokens or lemmas of some documents end to end, and the edges of each in that.
+
+        A document without lemmas has -1 for each.
+        """
+        store = self.lemma_store if lemmas else self.token_store
+        sizes = self.token_store.sizes[rows]
+        parts = (store[row] or b"\xff" * size for row, size in zip(rows.tolist(), sizes.tolist()))
+        return np.frombuffer(b"".join(parts), np.int32), np.r_[0, np.cumsum(sizes // 4)]
+
+    @property
+    def has_lemmas(self) -> np.ndarray:
+        return (self.lemma_store.sizes == self.token_store.sizes) & (len(self.lemmas) > 0)
+
+    @property
+    def details(self) -> pd.DataFrame:
+        """`documents` without what histsem noted while reading: id, year and your own columns."""
+        table = self.documents
+        ours = (f"histsem_{n}" if f"histsem_{n}" in table else n for n in ("year_from", "encoding"))
+        return table.drop(columns=["n_words", *ours], errors="ignore")
+
+    def where(self, /, **details: Any) -> "Corpus":
+        """The documents with these details, in any letter case. A list gives alternatives.
+
+        For `year`, a pair such as (1850, 1899) is a span.
+
+        Examples
+        --------
+        >>> hs.datasets.state_of_the_union().where(genre="written", year=(1790, 1899))
+        Corpus: 99 documents, ... words, 1801-1899
+        """
+        rows = rows_where(self.documents, details)
+        words, tokens = _renumbered(self.words, self.token_store, rows)
+        lemmas, lemma_store = _renumbered(self.lemmas, self.lemma_store, rows)
+        texts = Spool(self.text_store[row] for row in rows)
+        facts = self.ready_split[rows], self.checksums[rows], self.own_tokenizer
+        table = self.documents.iloc[rows].reset_index(drop=True)
+        return Corpus(table, words, lemmas, self.pos, tokens, lemma_store, texts, *facts)
+
     def text(self, document: int) -> str:
         """The running text of the document in that row."""
         return self.text_store[document].decode()
@@ -138,14 +115,21 @@ class Corpus(Value):
                 return candidate
         raise unknown_word(word, "the corpus", self.words)
 
-    def uses(self, word: str) -> np.ndarray:
-        """How often the word occurs in each document."""
-        number = self.words.get_loc(self.spelling(word))
-        return np.array([np.count_nonzero(self.tokens(i) == number) for i in range(len(self))])
-
     def spans(self, period: Any) -> Spans:
         """The first and last year of each period."""
         return period_spans(period, self.documents["year"].to_numpy())
+
+    def halves(self) -> Spans:
+        """Two periods with as nearly the same amount of text as can be, for any `period=`."""
+        sizes = self.documents.groupby("year")["n_words"].sum()
+        if len(sizes) < 2:
+            raise HistsemError(
+                f"Change needs two periods, and all the texts fall in one. {self!r}."
+            )
+        before = sizes.cumsum().to_numpy()[:-1]
+        middle = 1 + np.argmin(abs(before - sizes.sum() / 2))
+        first, second, last = sizes.index[[0, middle, -1]].tolist()
+        return {first: (first, second - 1), second: (second, last)}
 
     @property
     def order(self) -> np.ndarray:
@@ -178,53 +162,17 @@ class Corpus(Value):
         return pd.DataFrame(rows, columns=columns).set_index("period")
 
 
-def _table(rows: list[dict[str, Any]], details: list[Mapping[str, Any]]) -> pd.DataFrame:
-    """The documents' table. Where the user has a column named as one of ours, both stay."""
-    ours, theirs = pd.DataFrame(rows), pd.DataFrame(details, range(len(rows)))
-    needed, evidence = ours.iloc[:, :3], ours.iloc[:, 3:]
-    theirs = theirs.rename(columns={name: f"own_{name}" for name in needed})
-    evidence = evidence.rename(columns={name: f"histsem_{name}" for name in theirs})
-    return pd.concat([needed, theirs, evidence], axis=1)
+def word_index(words: Iterable[str]) -> pd.Index:
+    return pd.Index(list(words), dtype=object, name="word")
 
 
-def _check_spaces(unspaced: list[str], total: int) -> None:
-    message = (
-        f"No spaces divide the words of {listing(unspaced)}, so whole phrases would count as "
-        f"words. {cure('tokenizer')}."
-    )
-    if 2 * len(unspaced) >= total:
-        raise HistsemError(message)
-    if unspaced:
-        warn(message)
-
-
-def _name_duplicates(corpus: Corpus) -> None:
-    documents, copies = corpus.documents, defaultdict(list)
-    suspects = pd.Series(corpus.checksums).duplicated(keep=False) & (documents["n_words"] > 0)
-    for row, name in documents["id"][suspects].items():
-        copies[sha256(corpus.text_store[row]).digest()].append(name)
-    if groups := [" = ".join(names[:4]) for names in copies.values() if len(names) > 1]:
-        extra = sum(len(names) - 1 for names in copies.values())
-        warn(f"Exact copies of another document ({extra:,}), which count again: {listing(groups)}.")
-
-
-def _own_words(doc: Document, tokenizer: Callable[[str], Iterable[str]]) -> Iterator[str]:
-    words = tokenizer(doc.text)
-    if isinstance(words, str):
-        raise HistsemError("The tokenizer must return a list of words, not one string.")
-    return map(str, words)
-
-
-def _batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
-    batch, size = [], 0
-    for doc in documents:
-        batch.append(doc)
-        size += len(doc.text) + 100
-        if size >= _BATCH_CHARACTERS:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
+def _renumbered(known: pd.Index, store: Spool, rows: np.ndarray) -> tuple[pd.Index, Spool]:
+    """The words that some documents use, and those documents as places among them."""
+    used = np.zeros(len(known), bool)
+    for row in rows:
+        used[np.frombuffer(store[row], np.int32)] = True
+    places = np.cumsum(used, dtype=np.int32) - 1
+    return known[used], Spool(places[np.frombuffer(store[row], np.int32)].tobytes() for row in rows)
 
 
 def check_corpus(value: object) -> None:

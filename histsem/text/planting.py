@@ -7,9 +7,10 @@ import numpy as np
 import pandas as pd
 
 from .._base.errors import HistsemError, check_count, listing
-from ..text.corpus import Corpus, check_corpus, join_forms
 from ..text.spool import Spool
 from .cooccurrence import Piece, by_frequency, word_counts
+from .corpus import Corpus, check_corpus
+from .document import join_forms
 
 
 def plant_changes(
@@ -76,6 +77,9 @@ def plant_changes(
         tokens.append(words.tobytes())
         texts.append(text.encode())
     split = corpus.ready_split | later
-    planted = dataclasses.replace(corpus, token_store=tokens, text_store=texts, ready_split=split)
+    lemmas = Spool(b"" if new else corpus.lemma_store[row] for row, new in enumerate(later))
+    planted = dataclasses.replace(
+        corpus, token_store=tokens, lemma_store=lemmas, text_store=texts, ready_split=split
+    )
     truth = {"word": spellings[pairs.ravel()], "partner": spellings[pairs[:, ::-1].ravel()]}
     return planted, pd.DataFrame(truth)

@@ -5,7 +5,10 @@ import tempfile
 import threading
 import weakref
 from collections.abc import Iterable
+from functools import cached_property
 from typing import Any
+
+import numpy as np
 
 from .._base.errors import HistsemError
 
@@ -39,6 +42,11 @@ class Spool:
         with self._lock:  # Windows, which does not fork
             self._file.seek(start)
             return self._file.read(size)
+
+    @cached_property
+    def sizes(self) -> np.ndarray:
+        """The length of each item, once all have been added."""
+        return np.diff(self._ends)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Spool, ([self[i] for i in range(len(self._ends) - 1)],)

@@ -25,7 +25,7 @@ _FRAGMENT = regex.compile(
     r"|'\p{L}{1,2}|\p{L}{1,2}'|\p{L}*qu'"  # as tagged corpora write them
 )
 # ASCII folded to lower case, with a space for each character that no word can hold.
-_ASCII_FOLD = bytes(
+ASCII_FOLD = bytes(
     ord(chr(b).lower() if regex.match(f"{_INSIDE}|'", chr(b)) else " ") for b in range(128)
 ) + bytes(range(128, 256))
 
@@ -108,7 +108,7 @@ def split_chunks(texts: list[bytes]) -> Chunks:
     Returns the distinct chunks, each occurrence's chunk number, and where each text starts.
     Only the distinct chunks then need `tokenize`, which is the slow part.
     """
-    folded = pa.array([text.translate(_ASCII_FOLD) for text in texts], pa.large_binary())
+    folded = pa.array([text.translate(ASCII_FOLD) for text in texts], pa.large_binary())
     pieces = pc.ascii_split_whitespace(folded.view(pa.large_string()))
     coded = pieces.flatten().dictionary_encode()
     return coded.dictionary.to_pylist(), coded.indices.to_numpy(), pieces.offsets.to_numpy()

@@ -8,10 +8,14 @@ import ipywidgets as w
 from .. import datasets
 from ..io.files import File
 from ..tables.columns import feature_columns
-from . import periods, scores, words
+from ..text.corpus import Corpus
+from . import periods, scores, texts, words
 from .own import OwnTexts
 from .panel import Panel, as_csv
+from .senses import senses
+from .usage import usage_change
 
+_EXAMPLE = "english-fiction"
 _ADVICE = (
     "Trust the Period finder: it tests its periods against chance, and can answer “one period”. "
     "DiaHClust always finds some, so use it to compare with published work. Both take a "
@@ -28,11 +32,14 @@ class App:
             "Word explorer": self._explorer,
             "Two measures": lambda: [words.two_measures(self.data, control=self.control)],
             "Most changed": self._ranking,
-            "Your texts": lambda: [OwnTexts(self._take_vectors).panel],
+            "Lines": self._lines,
+            "Change in use": self._usage,
+            "Senses": lambda: [senses(*self._texts())],
+            "Your texts": lambda: [OwnTexts(self._take).panel],
             "Period finder": partial(self._periods, periods.segment),
             "DiaHClust": partial(self._periods, periods.diahclust),
         }
-        self.data: Any = "english-fiction"
+        self.data: Any = _EXAMPLE
         self.control: Any = None
         self.corpus: Any = None
         self.sheet: File | None = None
@@ -51,12 +58,11 @@ class App:
         return box.children
 
     def _explorer(self) -> list[Panel]:
-        near = words.neighbors(self.data, path=not self.corpus)
-        if not self.corpus:
+        alone = not self.corpus or self.data == _EXAMPLE
+        near = words.neighbors(self.data, path=alone)
+        if alone:
             return [near]
-        lines = words.concordance(self.corpus, near.controls["word"].value)
-        w.dlink((near.controls["word"], "value"), (lines.controls["word"], "value"))
-        return [near, lines]
+        return _sharing_a_word(near, texts.concordance(self.corpus, near.controls["word"].value))
 
     def _ranking(self) -> list[Panel]:
         ranking = scores.top_changes(self.data, control=self.control)
@@ -71,9 +77,23 @@ class App:
         ranking.refresh()
         return [ranking]
 
-    def _take_vectors(self, data: Any, control: Any, corpus: Any) -> None:
-        self.data, self.control, self.corpus = data, control, corpus
-        for title in ("Word explorer", "Two measures", "Most changed"):
+    def _texts(self) -> tuple[Corpus, str]:
+        """The user's corpus, or else the example; and a word to start from."""
+        return (self.corpus, "") if self.corpus else (datasets.state_of_the_union(), "energy")
+
+    def _lines(self) -> list[Panel]:
+        return _sharing_a_word(texts.concordance(*self._texts()), texts.collocates(*self._texts()))
+
+    def _usage(self) -> list[Panel]:
+        corpus, word = self._texts()
+        return _sharing_a_word(usage_change(corpus, word), words.stages(corpus, word))
+
+    def _take(self, data: Any, control: Any, corpus: Any) -> None:
+        """Tabs whose data stay the same are kept, and with them any labels."""
+        stale = ["Word explorer", "Two measures", "Most changed"]
+        stale += ["Lines", "Change in use", "Senses"] * (corpus is not self.corpus)
+        self.data, self.control, self.corpus = data or _EXAMPLE, control, corpus
+        for title in stale:
             self.boxes[title].children = []
 
     def _periods(self, make: Any) -> list[w.Widget]:
@@ -89,3 +109,9 @@ class App:
         for title in ("Period finder", "DiaHClust"):
             for panel in self.boxes[title].children[1:]:
                 panel.source.use(file)
+
+
+def _sharing_a_word(first: Panel, second: Panel) -> list[Panel]:
+    box = second.controls["word"]
+    first.controls["word"].observe(lambda change: setattr(box, "value", change.new), "value")
+    return [first, second]

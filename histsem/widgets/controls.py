@@ -77,6 +77,20 @@ def typed(word: str) -> str:
     return word.strip()
 
 
+def query(text: str) -> str | list[str]:
+    """What is typed in a box, as a query. Commas divide alternatives.
+
+    >>> query(' "civil rights"; state*, ')
+    ['civil rights', 'state*']
+    """
+    items = [bare for item in re.split("[,;|]", text) if (bare := item.strip(' "“”‘’'))]
+    return items if len(items) > 1 else typed("".join(items))
+
+
+def keywords(options: dict[str, Any]) -> str:
+    return ", ".join(f"{name}={value!r}" for name, value in options.items())
+
+
 def count_menu(label: str, first: int, last: int) -> w.Dropdown:
     numbers = ((str(n), n) for n in range(first, last + 1))
     return menu(label, [("as the data say", 0), *numbers], width=190)

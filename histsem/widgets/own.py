@@ -6,13 +6,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from .. import charts
 from .._base.errors import HistsemError, listing
 from ..io.corpora.reader import read_corpus
-from ..io.vectors.store import load, save
+from ..io.store import load, save
 from ..text.corpus import Corpus
 from ..vectors.embeddings import Embeddings
 from ..vectors.training import train
@@ -21,16 +20,16 @@ from .panel import Panel, View, as_csv
 
 _WELCOME = (
     "Upload a zip of texts with a year in each file's name, such as 1850_emma.txt; or a table with "
-    "the columns year and text; or vectors that you saved here. A million words a period is a good "
-    "size. Uploads are forgotten when you leave the page."
+    "the columns year and text; or a corpus or vectors that you saved here. A million words a "
+    "period is a good size. Uploads are forgotten when you leave the page."
 )
 _WIDTHS = [("two halves", 0), *((f"{n} years", n) for n in (5, 10, 20, 25, 50, 100))]
 
 
 class OwnTexts:
-    """`ready` is called with the vectors, their control, and the corpus if there is one."""
+    """`ready` is called with the vectors, their control and the corpus, as far as there are any."""
 
-    def __init__(self, ready: Callable[[Embeddings, Any, Any], None]) -> None:
+    def __init__(self, ready: Callable[[Any, Any, Any], None]) -> None:
         self.ready, self.files = ready, dict[str, bytes]()
         self.corpus: Corpus | None = None
         self.vectors: dict[bool, Embeddings] = {}  # the dated ones, and under True their control
@@ -69,22 +68,21 @@ class OwnTexts:
     def _open(self, paths: list[Path]) -> None:
         if all(path.suffix != ".histsem" for path in paths):
             undated = "skip" if self.skip.value else "error"
-            self.corpus = read_corpus(paths, undated=undated) if paths else None
-            return
-        vectors = {bool(emb.settings.get("control")): emb for emb in map(load, paths)}
-        if False not in vectors or len(vectors) < len(paths):
-            raise HistsemError("Upload one file of dated vectors, alone or with its control.")
-        self.vectors = vectors
-        self.ready(vectors[False], vectors.get(True), None)
+            stored = [read_corpus(paths, undated=undated)] if paths else []
+        else:
+            stored = list(map(load, paths))
+        kinds: dict[str, Any] = {_kind(each): each for each in stored}
+        if len(kinds) < len(stored) or ("control" in kinds and "vectors" not in kinds):
+            raise HistsemError(
+                "Upload one saved corpus, or one file of dated vectors with any control, or both."
+            )
+        self.corpus = kinds.pop("corpus", None)
+        self.vectors = {kind == "control": emb for kind, emb in kinds.items()}
+        self.ready(self.vectors.get(False), self.vectors.get(True), self.corpus)
 
     def _period(self, corpus: Corpus) -> Any:
-        """The chosen width, or two spans with as nearly the same amount of text as can be."""
-        sizes, period = _words_by_year(corpus), self.width.value
-        if not period and len(sizes) > 1:
-            before = sizes.cumsum().to_numpy()[:-1]
-            first, middle, last = sizes.index[[0, 1 + np.argmin(abs(before - sizes.sum() / 2)), -1]]
-            period = {first: (first, middle - 1), middle: (middle, last)}
-        if not period or len(corpus.spans(period)) < 2:
+        period = self.width.value or corpus.halves()
+        if len(corpus.spans(period)) < 2:
             raise HistsemError(
                 f"Change needs two periods, and all the texts fall in one. {corpus!r}."
             )
@@ -109,7 +107,9 @@ class OwnTexts:
                 f"{source} ({n:,})" for source, n in documents["year_from"].value_counts().items()
             )
             note = f"{self.corpus!r}. The years come from: {listing(sources)}. "
-            note += ranked if self.vectors else "If that looks right, press Train."
+            note += "Lines, Change in use and Senses now show your texts. "
+            note += ranked if self.vectors else "For the other word tabs, press Train."
+            files["Save the corpus"] = partial(_stored, self.corpus)
             files["Save the list of texts (CSV)"] = partial(as_csv, "texts", documents)
             chart = charts.series(_words_by_year(self.corpus), "Words in each year")
             return View(note, [chart], table, "", table.reset_index(), files=files)
@@ -130,8 +130,14 @@ def _words_by_year(corpus: Corpus) -> pd.Series:
     return corpus.documents.groupby("year")["n_words"].sum().rename("words")
 
 
-def _stored(emb: Embeddings) -> tuple[str, str, bytes]:
+def _kind(data: Embeddings | Corpus) -> str:
+    if isinstance(data, Corpus):
+        return "corpus"
+    return "control" if data.settings.get("control") else "vectors"
+
+
+def _stored(data: Embeddings | Corpus) -> tuple[str, str, bytes]:
     with tempfile.TemporaryDirectory() as folder:
-        save(emb, path := Path(folder, "vectors"))
-        kind = "control" if emb.settings.get("control") else "vectors"
-        return f"{kind} {listing(emb.periods)}", ".histsem", path.read_bytes()
+        save(data, path := Path(folder, "stored"))
+        name = f"{_kind(data)} {listing(getattr(data, 'periods', []))}"
+        return name, ".histsem", path.read_bytes()

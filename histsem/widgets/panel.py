@@ -38,10 +38,21 @@ class View(NamedTuple):
     shown: pd.DataFrame | None = None  # a small table to print under the charts
     tables: Mapping[str, pd.DataFrame] = MappingProxyType({})  # more to download, by name
     files: Mapping[str, Download] = MappingProxyType({})  # by their buttons' labels
+    labelling: Mapping[str, Any] | None = None  # lines, and the senses to click beside each
 
 
 def as_csv(name: str, table: pd.DataFrame) -> tuple[str, str, bytes]:
     return name, ".csv", csv_text(table).encode("utf-8-sig")
+
+
+@contextmanager
+def recorded() -> Iterator[list[str]]:
+    """A list that holds histsem's warnings, each once, when the block has ended."""
+    messages = list[str]()
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", HistsemWarning)
+        yield messages
+    messages += dict.fromkeys(str(w.message) for w in caught if w.category is HistsemWarning)
 
 
 class Panel(w.VBox):
@@ -73,6 +84,8 @@ class Panel(w.VBox):
         """`links` names controls on which others depend, each with a function to adjust them."""
         self.controls, self._draw, self.on_word, self.hint = dict(controls), draw, on_word, hint
         self.view: View | None = None
+        self.on_label: Callable[[str, str], None] | None = None
+        self.result: Callable[[], Any] = lambda: self.view and self.view.table
         self.source: Any = None  # the menu of tables, if the panel has one
         self.files: dict[str, Download] = {}
         self.message, self._held = "", False
@@ -103,10 +116,9 @@ class Panel(w.VBox):
         self._held, self.view, notes = True, None, list[str]()
         self._status.value = '<i role="status">Working…</i>'
         try:
-            with warnings.catch_warnings(record=True) as caught:
-                warnings.simplefilter("always", HistsemWarning)
+            with recorded() as warned:
                 yield notes
-            notes += dict.fromkeys(str(w.message) for w in caught if w.category is HistsemWarning)
+            notes += warned
         except HistsemError as error:
             notes.append(str(error))
         except KeyboardInterrupt:
@@ -140,6 +152,7 @@ class Panel(w.VBox):
                 "files": list(self._downloads()),
                 "code": "import pandas as pd\n" * code.startswith("pd.") + code,
                 "app": self.in_app,
+                "labelling": view and view.labelling,
             }
             feed.serial += 1
         self.say(f"{self.message} {self.hint}" if view else self.message, alert=not view)
@@ -168,6 +181,8 @@ class Panel(w.VBox):
             self._feed.send({"to": content["to"], "name": name, "ending": ending}, [data])
         elif "word" in content and self.on_word:
             self.on_word(str(content["word"]))
+        elif "use" in content and self.on_label:
+            self.on_label(str(content["use"]), str(content["sense"]))
 
     def _ipython_display_(self) -> None:
         """The live panel, and under it a picture of its latest state for the saved notebook."""
@@ -195,5 +210,6 @@ def _small_table(table: pd.DataFrame) -> str:
             for side, cell in zip(sides, cells)
         )
         lines.append(f"<tr>{''.join(line)}</tr>")
-    look = "line-height:1.4;font-size:12px;max-width:740px;max-height:36vh;overflow-y:auto"
+    look = "line-height:1.4;font-size:12px;white-space:nowrap"
+    look += ";width:0;min-width:100%;max-height:36vh;overflow:auto"  # so that long lines scroll
     return f'<div style="{look}"><table>{"".join(lines)}</table></div>'

@@ -58,9 +58,10 @@ def vnc(data: Any = SPEECHES, choice: str = "", n_periods: int = 4) -> Panel:
 
     def draw(data: str, choice: str, width: int, cost: str, count: int) -> View:
         if texts := corpus():
-            series = word_frequency(texts, choice, width)
+            query = controls.query(choice)
+            series = word_frequency(texts, query, width)
             name = corpora[data][1]
-            code, unit = f"hs.word_frequency({name}, {choice!r}, {width})", " per million words"
+            code, unit = f"hs.word_frequency({name}, {query!r}, {width})", " per million words"
         else:
             table, code = _with_feature(source, choice)
             column = _column(feature_columns(table), choice)

@@ -30,9 +30,15 @@ _ADJUSTMENTS = {
 def top_changes(
     data: Data = "english-fiction", k: int = 25, *, control: Embeddings | None = None
 ) -> Panel:
-    """The words that changed most, beyond what frequency and the control predict."""
+    """The words that changed most, beyond what frequency and the control predict.
+
+    For a bundled set, the measure "usage" gives the ranking of `usage_change`.
+    """
 
     def draw(data: Chosen, pair: tuple[int, int], measure: str, k: int, raw: bool) -> View:
+        slider.disabled = tick.disabled = measure == "usage"
+        if measure == "usage":
+            return _by_usage(data, pair)
         table = ranking.top_changes(
             data.emb, pair, k, measure=measure, control=data.control, adjust=not raw
         )
@@ -43,10 +49,21 @@ def top_changes(
         )
         return View(_ADJUSTMENTS[table["adjusted_for"].iloc[0]], [chart], table, code)
 
-    measure, raw = controls.menu("Measure", MEASURES, "local"), controls.tick("Raw scores")
-    return Vectors(data, control).panel(
-        draw, "pair", measure=measure, k=controls.k_slider(k), raw=raw
-    )
+    measure = controls.menu("Measure", [*MEASURES, "usage"], "local")
+    slider, tick = controls.k_slider(k), controls.tick("Raw scores")
+    return Vectors(data, control).panel(draw, "pair", measure=measure, k=slider, raw=tick)
+
+
+def _by_usage(data: Chosen, pair: tuple[int, int]) -> View:
+    if data.name not in datasets.BUNDLED_SETS:
+        where = "the tab Change in use" if Panel.in_app else "hs.widgets.usage_change(corpus)"
+        raise HistsemError(f"That measure needs the texts, and not their vectors. Use {where}.")
+    table, control = (datasets.usage(data.name, pair, control=c)[:25] for c in (False, True))
+    real, shuffled = ((each["q_value"] < 0.05).sum() for each in (table, control))
+    note = f"Ranked by the low end of their intervals. Of these 25, {real} differ beyond chance "
+    note += f"(q < 0.05); of the control's first 25, {shuffled}."
+    chart = charts.usage(table, f"Most change in use, {pair[0]} to {pair[1]}")
+    return View(note, [chart], table, f"hs.datasets.usage({data.name!r}, {pair})[:25]")
 
 
 def nouns_and_verbs(

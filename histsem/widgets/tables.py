@@ -75,8 +75,7 @@ class Tables:
         self._choose(self.AUTHORS)
 
     def _receive(self) -> None:
-        for name, content in controls.uploaded(self.upload).items():
-            file = File.of_bytes(name if Panel.in_app else _kept(name, content), content)
+        for file in received(self.upload):
             self.on_upload(file)
             self._choose(self.UPLOADED, file)
 
@@ -115,7 +114,7 @@ class Tables:
         given = {name: value for name, value in options.items() if value}
         if not given and not self._upload:
             return self.load(), self._code()
-        arguments = [self._code(), *(f"{name}={value!r}" for name, value in given.items())]
+        arguments = [self._code(), *[controls.keywords(given)] * bool(given)]
         table = read_features(self._upload or self.load(), **given)
         return table, f"hs.read_features({', '.join(arguments)})"
 
@@ -126,6 +125,11 @@ class Tables:
             self.GIVEN: self._name,
             self.UPLOADED: repr(self._file and self._file.name),
         }[self.menu.value]
+
+
+def received(upload: Any) -> list[File]:
+    files = controls.uploaded(upload).items()
+    return [File.of_bytes(n if Panel.in_app else _kept(n, data), data) for n, data in files]
 
 
 def _kept(name: str, content: bytes) -> str:

@@ -74,6 +74,30 @@ function copy(code, pressed) {
   pressed.textContent = "Copied";
 }
 
+// Lines to label. A pressed button is the reader's own label, and a framed one our guess.
+function drawLines(sheet, feed) {
+  const { senses = [], lines = [] } = feed.get("state").labelling ?? {};
+  const focused = [...sheet.querySelectorAll("button")].indexOf(document.activeElement);
+  sheet.replaceChildren();
+  for (const { use, year, left, word, right, label, guess } of lines) {
+    const line = element("div", sheet, "display:flex;gap:8px;padding:2px 0;border-top:1px solid #8884");
+    line.className = "histsem-line";
+    const text = element("div", line, "flex:1;min-width:50%");
+    element("i", text, "", `${year} `);
+    text.append(`${left} `);
+    element("b", text, "color:#D55E00", word);
+    text.append(/^[.,;:!?)]/.test(right) ? right : ` ${right}`);
+    const choices = element("div", line, "flex:none;max-width:45%");
+    for (const sense of senses) {
+      const choice = button(choices, sense, () => feed.send({ use, sense }));
+      choice.ariaPressed = sense === label;
+      choice.classList.toggle("mod-primary", sense === label);
+      if (sense === guess) choice.style.border = "1px solid #0072B2";
+    }
+  }
+  sheet.querySelectorAll("button")[focused]?.focus({ preventScroll: true });
+}
+
 function connected(feed) {
   const manager = feed.widget_manager;
   if (feed.comm_live === false) return false;
@@ -87,6 +111,7 @@ export default function render(feed, el) {
   element("style", el, "", `.still-${feed.model_id}{display:none}`);
   // On a short screen the charts scroll, so that the controls stay in sight.
   const row = element("div", el, "display:flex;flex-wrap:wrap;gap:4px 16px;overflow-y:auto");
+  const sheet = element("div", el, "font-size:12px;line-height:1.35;max-width:900px;max-height:40vh;overflow-y:auto");
   const tools = element("div", el, "margin-top:4px;font-size:12px;max-width:740px");
   const slots = [];
   let queue = Promise.resolve();
@@ -149,6 +174,7 @@ export default function render(feed, el) {
       if (slot.text !== text || slot.paper !== config.background) await drawOne(slot, text, config);
       Object.assign(slot, { text, paper: config.background });
     }
+    drawLines(sheet, feed);
     drawTools(feed.get("state"));
     fit();
     el.dataset.drawn = serial;

@@ -1,20 +1,18 @@
 """Panels about single words."""
 
-from functools import lru_cache
 from typing import Any
 
 from .. import charts
-from .._base.errors import HistsemError
+from .._base.errors import HistsemError, word_list
 from ..semantics import views
 from ..semantics.measures import change
 from ..semantics.stages import meaning_stages
-from ..text.concordance import concordance as find_lines
-from ..text.corpus import Corpus, check_corpus
-from ..text.frequency import word_frequency
+from ..text.corpus import Corpus
+from ..text.query import Query
 from ..vectors.embeddings import Embeddings
 from . import controls
-from .controls import variable_name
 from .panel import Panel, View
+from .texts import Texts
 from .vectors import Chosen, Data, Vectors
 
 
@@ -69,40 +67,23 @@ def two_measures(
     return Vectors(data, control, word).panel(draw, "word", "pair", hint=hint, k=slider)
 
 
-def stages(data: Data = "english-fiction", word: str = "") -> Panel:
-    """The stages of a word's meaning, each named by the neighbours that mark it."""
+def stages(data: Data | Corpus = "english-fiction", word: str = "") -> Panel:
+    """The stages of a word's meaning, from vectors or from a corpus, each with its marks."""
 
-    def draw(data: Chosen, word: str, count: int) -> View:
-        if not (words := controls.split(word)):
-            raise HistsemError("Type a single word, or several with commas between them.")
-        found = meaning_stages(data.emb, words, count or None)
-        stages = charts.schemes({", ".join(words): found}, "Stages of meaning")
-        code = f"hs.meaning_stages({data.code}, {words!r}, {count or None}).table"
+    def draw(source: Any, code: str, words: Query, count: int) -> View:
+        found = meaning_stages(source, words, count or None)
+        stages = charts.schemes({", ".join(word_list(words)): found}, "Stages of meaning")
+        code = f"hs.meaning_stages({code}, {words!r}, {count or None}).table"
         shown = found.table.drop(columns="n_texts")
         drawn = [stages, charts.split_scores(found)]
         return View(found.describe(), drawn, found.table, code, shown)
 
-    return Vectors(data, word=word).panel(draw, "word", count=controls.count_menu("Stages", 2, 5))
+    def of_vectors(data: Chosen, word: str, count: int) -> View:
+        if not (words := controls.split(word)):
+            raise HistsemError("Type a single word, or several with commas between them.")
+        return draw(data.emb, data.code, words, count)
 
-
-def concordance(corpus: Corpus, word: str = "", period: int = 10) -> Panel:
-    """A word's frequency through time, and lines of text from the years that you choose."""
-    check_corpus(corpus)
-    years, name = corpus.documents["year"], variable_name(corpus, "corpus")
-    first, last = int(years.min()), int(years.max())
-
-    @lru_cache(8)
-    def frequency(word: str) -> Any:
-        return charts.series(word_frequency(corpus, word, period), f"“{word}” per million words")
-
-    def draw(word: str, years: tuple[int, int]) -> View:
-        word = controls.typed(word)
-        lines = find_lines(corpus, word, years=years, limit=10, width=40)
-        note = (
-            f"{len(lines)} lines, spread over the uses of “{word}” from {years[0]} to {years[1]}."
-        )
-        code = f"hs.concordance({name}, {word!r}, years={years}, limit=10, width=40)"
-        return View(note, [frequency(word)], lines, code, lines.drop(columns="id"))
-
-    words = controls.word_box("Word", word or corpus.words[0], corpus.words[:8000])
-    return Panel({"word": words, "years": controls.span("Years", first, last)}, draw)
+    count = controls.count_menu("Stages", 2, 5)
+    if isinstance(data, Corpus):
+        return Texts(data, word).panel(draw, count=count)
+    return Vectors(data, word=word).panel(of_vectors, "word", count=count)

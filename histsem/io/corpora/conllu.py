@@ -18,7 +18,7 @@ def looks_like_conllu(head: str) -> bool:
     return bool(re.match(r"\s*(# global\.columns|(#.*\n+)*1(-\d)?(\t[^\t\n]+){9}\n)", head))
 
 
-def read_conllu(lines: Iterable[str], label: str, lemmas: bool) -> Iterator[Draft]:
+def read_conllu(lines: Iterable[str], label: str) -> Iterator[Draft]:
     """A document for each ``# newdoc``, and for each change of date."""
     draft, comments, columns = Draft(), dict[str, str](), _COLUMNS
     number_at, form, lemma, upos, xpos = _places(columns, label)
@@ -33,7 +33,7 @@ def read_conllu(lines: Iterable[str], label: str, lemmas: bool) -> Iterator[Draf
                 comments[key] = value.strip()
         elif line := line.rstrip():
             if comments:  # all the comments above a sentence count together, in whatever order
-                if (following := _next_document(draft, comments)) is not draft and draft.words:
+                if (following := _next_document(draft, comments)) is not draft and draft.has_words:
                     yield draft
                 draft, comments = following, {}
             cells = line.split("\t")
@@ -45,8 +45,8 @@ def read_conllu(lines: Iterable[str], label: str, lemmas: bool) -> Iterator[Draf
             cells.append("_")
             if number_at < 0 or cells[number_at].isdigit():  # not a range, as du is for de le
                 tag = cells[xpos] if cells[upos] == "_" else cells[upos]
-                draft.add(cells[form], cells[lemma] if lemmas else "", tag)
-    if draft.words:
+                draft.add(cells[form], cells[lemma], tag)
+    if draft.has_words:
         yield draft
 
 

@@ -1,9 +1,14 @@
 """A document as a file gives it, before it is dated."""
 
+from array import array
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import lru_cache, partial
+from itertools import compress
+
+import numpy as np
 
 from ..._base.errors import HistsemError
+from ...text.document import GLUE, Tagged
 from ...text.tokens import WORD, fold
 
 # What taggers write where they have no lemma or tag.
@@ -18,8 +23,8 @@ class Draft:
     ----------
     written, edition, serial
         As for `Dater.find`.
-    forms, words, tags
-        For each token: how it is written, what is counted, and its part of speech.
+    kinds, tokens
+        A number for each different form, lemma and tag; and the text as those numbers.
     """
 
     text: str = ""
@@ -28,18 +33,36 @@ class Draft:
     written: str | None = None
     edition: int | None = None
     serial: str = ""
-    forms: list[str] = field(default_factory=list)
-    words: list[str] = field(default_factory=list)
-    tags: list[str] = field(default_factory=list)
+    kinds: dict[tuple[str, str, str], int] = field(default_factory=dict)
+    tokens: array = field(default_factory=partial(array, "i"))
 
     def add(self, form: str, lemma: str = "", tag: str = "") -> None:
-        """Add a token. Its lemma, if given, is counted in place of its form."""
-        if word := _as_word(form if lemma in _UNKNOWN else lemma):
-            self.forms.append(form)
-            self.words.append(word)
-            self.tags.append("" if tag in _UNKNOWN else tag)
-        elif self.forms and len(self.forms[-1]) < 1000:
-            self.forms[-1] += f" {form}"  # punctuation is no word, but concordances show it
+        kinds = self.kinds
+        self.tokens.append(kinds.setdefault((form, lemma, tag), len(kinds)))
+
+    @property
+    def has_words(self) -> bool:
+        return any(_as_word(form) for form, _, _ in self.kinds)
+
+    def content(self, by_lemma: bool) -> tuple[str, Tagged | None]:
+        """The text, and its tokens if it came split. Their forms count as words, or the lemmas."""
+        if not self.has_words:
+            return self.text, None
+        forms, given, tags = zip(*self.kinds)
+        spelled = list(map(_as_word, forms))
+        lemmas = [w if lemma in _UNKNOWN else _as_word(lemma) for w, lemma in zip(spelled, given)]
+        words = lemmas if by_lemma else spelled
+        is_word, tokens = np.array(list(map(bool, words))), np.asarray(self.tokens)
+
+        # Punctuation is no word, but concordances show it.
+        written = [(" " if w else GLUE) + form.replace(" ", GLUE) for w, form in zip(words, forms)]
+        text = "".join(np.array(written, object)[tokens[is_word[tokens].argmax() :]].tolist())[1:]
+        return text, Tagged(
+            (np.cumsum(is_word, dtype=np.int32) - 1)[tokens[is_word[tokens]]],
+            list(compress(words, words)),
+            [] if _UNKNOWN.issuperset(given) else [a or b for a, b in zip(lemmas, words) if b],
+            ["" if tag in _UNKNOWN else tag for tag in compress(tags, words)],
+        )
 
 
 def lacks_lemmas(owner: str) -> HistsemError:

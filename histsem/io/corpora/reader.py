@@ -6,13 +6,16 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from typing import Any
 
 import pandas as pd
 
 from ..._base.cures import cure
 from ..._base.errors import HistsemError, check_type, listing, warn
-from ...text.corpus import Corpus, Document, join_forms
+from ...text.building import corpus_of
+from ...text.corpus import Corpus
+from ...text.document import Document
 from ..encodings import PROSE, XML
 from ..files import File, bounded, files_in, naming, warn_of_encodings
 from ..tables import records
@@ -59,7 +62,8 @@ def read_corpus(
         Parts of speech: "english", "french", "german", a {word: tag} mapping or a table.
         Words that it lacks keep the corpus's own tags.
     lemmas
-        In tagged corpora, count lemmas in place of word forms.
+        In tagged corpora, count lemmas in place of word forms. A query can ask for a {lemma}
+        either way.
     tokenizer
         A function from a text to its words, in place of `tokenize`.
     text, year
@@ -77,7 +81,7 @@ def read_corpus(
     is_frame = isinstance(source, pd.DataFrame)
     dater = Dater([] if is_frame else _files(source), metadata, year, encoding, undated)
     reader = _Reader(dater, text.strip().lower(), year, lemmas, encoding, sheet)
-    corpus = Corpus.from_documents(reader.frame(source) if is_frame else reader.files(), tokenizer)
+    corpus = corpus_of(reader.frame(source) if is_frame else reader.files(), tokenizer)
     if lexicon is None:
         return corpus
     return dataclasses.replace(corpus, pos=lexicon.combine_first(corpus.pos))
@@ -154,23 +158,24 @@ class _Reader:
             if self.lemmas and draft.text.strip():
                 raise lacks_lemmas(file.label)
             if date:
+                text, tokens = draft.content(self.lemmas)
                 yield Document(
                     f"{name}#{draft.id}" if draft.id else name,
                     date.year,
-                    draft.text or join_forms(draft.forms),
+                    text,
                     {k: v for k, v in draft.details.items() if k != "year"} | {**date.details},
-                    draft.words or None,
-                    draft.tags,
+                    tokens,
                     {"year_from": date.source, "encoding": file.encoding},
                 )
 
     def drafts(self, file: File, content: str) -> Iterator[Draft]:
         """The documents in a file that is not a table. `content` is that of a .txt file."""
         if file.suffix in (*conllu.SUFFIXES, *tagged.SUFFIXES):
-            read = conllu.read_conllu if file.suffix in conllu.SUFFIXES else tagged.read_vertical
+            vertical = partial(tagged.read_vertical, lemmas=self.lemmas)
+            read = conllu.read_conllu if file.suffix in conllu.SUFFIXES else vertical
             with file.lines(self.encoding, among=PROSE) as stream:
                 lines = bounded(stream, tables.MAX_DOCUMENT, file.label)
-                yield from read(lines, file.label, self.lemmas)
+                yield from read(lines, file.label)
             return
         if file.suffix in _XML:
             content = file.text(tables.MAX_DOCUMENT, self.encoding, among=XML)
@@ -181,12 +186,12 @@ class _Reader:
             remedy = cure("encoding", "utf-16-le")
             raise HistsemError(f"{file.label} is not plain text. If it is UTF-16, {remedy}.")
         if conllu.looks_like_conllu(head):
-            yield from conllu.read_conllu(io.StringIO(content), file.label, self.lemmas)
+            yield from conllu.read_conllu(io.StringIO(content), file.label)
         elif not re.search(r"<(\w+:)?(TEI|teiCorpus)\b", head) and tagged.looks_vertical(head):
             yield from tagged.read_vertical(io.StringIO(content), file.label, self.lemmas)
         elif file.suffix in _XML or "<teiHeader" in head:
             with naming(file.label):
-                drafts = list(read_tei(content, self.lemmas))
+                drafts = list(read_tei(content))
             if not drafts:
                 raise _NoDocuments("XML, but not TEI with a <text> element")
             yield from drafts

@@ -73,7 +73,7 @@ def read_vertical(lines: Iterable[str], label: str, lemmas: bool) -> Iterator[Dr
             if columns.text >= 0 and cells[columns.text] != draft.id:
                 yield from _finished(draft, untagged)
                 draft = Draft(id=cells[columns.text])
-            _add(draft, cells, columns, lemmas)
+            _add(draft, cells, columns)
         if following:
             yield from _finished(draft, untagged)
             draft, untagged = following, []
@@ -104,9 +104,9 @@ def _columns(head: list[str], split: Splitter) -> tuple[Columns, str]:
     return columns_by_content(rows), ""
 
 
-def _add(draft: Draft, cells: list[str], columns: Columns, lemmas: bool) -> None:
+def _add(draft: Draft, cells: list[str], columns: Columns) -> None:
     cells.append("")
-    form, lemma = cells[columns.word].strip(), cells[columns.lemma] if lemmas else ""
+    form, lemma = cells[columns.word].strip(), cells[columns.lemma]
     if columns.lempos:
         lemma = lemma[:-2]
     if "&" in form:
@@ -117,7 +117,7 @@ def _add(draft: Draft, cells: list[str], columns: Columns, lemmas: bool) -> None
 
 def _finished(draft: Draft, untagged: list[str]) -> Iterator[Draft]:
     draft.text = without_markup("".join(untagged))
-    if draft.words or draft.text:
+    if draft.has_words or draft.text:
         yield draft
 
 

@@ -25,7 +25,7 @@ _BREAKS = ("lb", "pb", "cb")
 _JOIN = "\0"  # stands for a break within a word; XML cannot hold it
 
 
-def read_tei(xml: str, lemmas: bool) -> Iterator[Draft]:
+def read_tei(xml: str) -> Iterator[Draft]:
     """A document for each TEI element that has a text."""
     root = ElementTree.fromstring(xml.lstrip())
     for element in root.iter():
@@ -37,7 +37,7 @@ def read_tei(xml: str, lemmas: bool) -> Iterator[Draft]:
             draft.id = tei.get("{http://www.w3.org/XML/1998/namespace}id", "")
         body = tei.findall("text")[0]
         if _mostly_tagged(body):
-            _add_tokens(draft, body, lemmas)
+            _add_tokens(draft, body)
         else:
             draft.text = _text(body)
         yield draft
@@ -53,7 +53,7 @@ def _mostly_tagged(body: Element) -> bool:
     return tagged > len(WORD.findall(loose))
 
 
-def _add_tokens(draft: Draft, body: Element, lemmas: bool) -> None:
+def _add_tokens(draft: Draft, body: Element) -> None:
     start = ""
     for piece in _pieces(body, ("w", "pc")):
         if isinstance(piece, str):
@@ -66,7 +66,7 @@ def _add_tokens(draft: Draft, body: Element, lemmas: bool) -> None:
             continue
         universal = "msd" in piece.attrib and re.match(r"UPosTag=(\w+)", piece.attrib["msd"])
         tag = universal[1] if universal else piece.get("pos", "")
-        draft.add(form, piece.get("lemma", "") if lemmas else "", tag)
+        draft.add(form, piece.get("lemma", ""), tag)
         start = ""
 
 

@@ -13,6 +13,7 @@ from ..writing import writing
 _SEPARATORS = {".csv": ",", ".tsv": "\t", ".tab": "\t", ".txt": ",", "": ","}
 _COMPRESSIONS: dict[str, Any] = {".gz": "gzip", ".bz2": "bz2", ".xz": "xz"}
 _EXCEL_ROWS = 1_048_575
+FORMULA_SIGNS = tuple("=+-@\t\r")
 
 
 def write_table(
@@ -33,7 +34,7 @@ def write_table(
         compression = _COMPRESSIONS.get(name.suffix)
         suffix = name.with_suffix("").suffix if compression else name.suffix
         if suffix == ".xlsx" and not compression:
-            stream.write(_workbook(_flat(table)))
+            stream.write(workbook(table))
         elif suffix in _SEPARATORS:
             options = {"sep": _SEPARATORS[suffix], "compression": compression}
             _inert(table).to_csv(stream, encoding="utf-8-sig", **options, **_CSV)
@@ -69,7 +70,7 @@ def _flat(table: pd.DataFrame | pd.Series) -> pd.DataFrame:
 
 def _inert(table: pd.DataFrame | pd.Series) -> pd.DataFrame:
     def inert(cell: Any) -> Any:
-        risky = isinstance(cell, str) and cell.lstrip(" ").startswith(tuple("=+-@\t\r"))
+        risky = isinstance(cell, str) and cell.lstrip(" ").startswith(FORMULA_SIGNS)
         return f"'{cell}" if risky else cell
 
     table = _flat(table).rename(columns=inert)
@@ -79,9 +80,10 @@ def _inert(table: pd.DataFrame | pd.Series) -> pd.DataFrame:
     return table
 
 
-def _workbook(table: pd.DataFrame) -> bytes:
+def workbook(table: pd.DataFrame | pd.Series) -> bytes:
     from openpyxl.utils.exceptions import IllegalCharacterError
 
+    table = _flat(table)
     if len(table) > _EXCEL_ROWS:
         raise HistsemError(f"Excel holds at most {_EXCEL_ROWS:,} rows. Write a .csv file.")
     content = io.BytesIO()

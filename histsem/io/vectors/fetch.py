@@ -12,9 +12,9 @@ from ..._base.errors import HistsemError, warn
 from ..._base.work import progress
 from ...vectors.embeddings import Embeddings
 from ..files import DAMAGE, File, files_in_zip, naming
+from ..store import save
 from .histwords import Archive
 from .remote import NotOnServer, RemoteFile
-from .store import save
 
 
 def fetch_histwords(url: str, periods: list[int], folder: Path) -> None:
