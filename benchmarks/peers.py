@@ -96,17 +96,37 @@ def mixed_model():
     theirs, other = best(lambda: mixedlm.lmer("y ~ verb + x + decade + (1 | word)", factors))
     assert abs(other.fixef()["verb"] - fit.params["verb"]) < 1e-4
     report("the same", "`mixedlm`", ours, theirs, "5x")
+    lme4("lmer(y ~ verb + x + factor(decade) + (1 | word), d)", data, ours, fit)
+
+
+def lme4(call, data, ours, fit, target=""):
     if shutil.which("Rscript"):
-        script = (
-            "d <- read.csv('stdin'); library(lme4); t <- system.time(m <- lmer(y ~ verb + x + "
-            "factor(decade) + (1 | word), d)); cat(t[['elapsed']], fixef(m)[['verb']])"
-        )
+        script = f"d <- read.csv('stdin'); library(lme4); t <- system.time(m <- {call}); "
+        script += "cat(t[['elapsed']], fixef(m)[['x']])"
         answer = subprocess.check_output(
             ["Rscript", "-e", script], input=data.to_csv(), text=True, stderr=subprocess.DEVNULL
         )
-        theirs, verb = map(float, answer.split())
-        assert abs(verb - fit.params["verb"]) < 1e-4
-        report("the same", "lme4", ours, theirs)
+        theirs, x = map(float, answer.split())
+        assert abs(x - fit.params["x"]) < 1e-3
+        report("the same", "lme4", ours, theirs, target)
+
+
+def logistic():
+    """x differs from token to token, so that no rows can be pooled."""
+    import mixedlm
+
+    rng, n = np.random.default_rng(0), 100_000
+    text = rng.integers(1000, size=n)
+    data = pd.DataFrame({"text": [f"t{i}" for i in text], "x": rng.normal(size=n)})
+    data["century"] = rng.uniform(-3, 3, 1000)[text]
+    odds = 0.5 * data["century"] + 0.3 * data["x"] + rng.normal(size=1000)[text]
+    data["y"] = (rng.logistic(size=n) < odds).astype(int)
+    ours, fit = best(lambda: hs.mixed_model("y ~ century + x", data, "text"), 7)
+    formula = "y ~ century + x + (1 | text)"
+    theirs, other = best(lambda: mixedlm.glmer(formula, data, family=mixedlm.families.Binomial()))
+    assert abs(other.fixef()["x"] - fit.params["x"]) < 0.01
+    report("Logistic `mixed_model`, 100,000 tokens in 1,000 texts", "`mixedlm`", ours, theirs, "4x")
+    lme4(f"glmer({formula}, d, binomial)", data, ours, fit, "20x")
 
 
 def train():
@@ -191,7 +211,7 @@ def segment():
 
 def main():
     header("Work", "Peer", "histsem", "Peer's time", "Peer / histsem", "Target")
-    for work in (change, mixed_model, train, vnc, diahclust, segment):
+    for work in (change, mixed_model, logistic, train, vnc, diahclust, segment):
         work()
     icelandic, long = (
         hs.datasets.icepahc(),

@@ -4,6 +4,7 @@ import calibration
 import numpy as np
 import pandas as pd
 from measure import CORPORA, header, row
+from support import simulated
 
 import histsem as hs
 
@@ -80,7 +81,29 @@ def then_and_now():
         print(f"\n{label}:", ", ".join(hs.top_changes(emb, control=control, adjust=adjust)["word"]))
 
 
+def rates():
+    """Texts differ by 0.8 in log odds, and have about 100 tokens in each of three contexts."""
+    header("Texts", "`mixed_model`", "Without intercepts", "`s_curve`'s slope", "Its midpoint",
+           "Equal slopes kept", "Called S-shaped")  # fmt: skip
+    rng = np.random.default_rng(21)
+    for texts in (10, 30, 100):
+        held = []
+        for _ in range(500):
+            table = simulated(rng, texts, (1, 1, 1))
+            found, formula = hs.s_curve(table), "a_hits ~ I(year / 100)"
+            models = (hs.mixed_model(formula, table, g, trials="a_total") for g in ("text", None))
+            _, low, high, _, early, late, shape, *_ = found.table.loc["a"]
+            intervals = [*(model.conf_int().iloc[1] for model in models), (low, high)]
+            held.append([a < 1 < b for a, b in intervals])
+            held[-1] += [
+                not (early > 1550 or late < 1550),
+                found.p_value > 0.05,
+                shape == "S-shaped",
+            ]
+        row(texts, *(f"{share:.1%}" for share in np.mean(held, axis=0)))
+
+
 def main():
-    for part in (calibration.main, discoveries, methods, then_and_now):
+    for part in (calibration.main, discoveries, methods, then_and_now, rates):
         part()
         print()

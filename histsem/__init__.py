@@ -30,6 +30,7 @@ from .periods.result import Periods
 from .periods.segment import segment
 from .periods.stability import compare_periods, stability
 from .periods.vnc import vnc
+from .rates.curves import s_curve
 from .semantics.bootstrap import bootstrap
 from .semantics.contrast import case_study, contrast_words, pos_contrast
 from .semantics.evidence import usage_evidence
@@ -72,8 +73,8 @@ __all__ = [
     "meaning_stages", "mixed_model", "neighbor_history", "neighbor_profile", "neighbors",
     "parse_tree", "plant_changes", "pos_contrast", "read_corpus", "read_features", "read_histwords",
     "read_senses", "read_series", "read_treebank", "read_uses", "read_word2vec", "replication",
-    "save", "segment", "senses", "shuffle_dates", "significance", "stability", "tokenize",
-    "top_changes", "train", "usage_change", "usage_evidence", "uses", "vnc", "widgets",
+    "s_curve", "save", "segment", "senses", "shuffle_dates", "significance", "stability",
+    "tokenize", "top_changes", "train", "usage_change", "usage_evidence", "uses", "vnc", "widgets",
     "word_frequency", "word_path", "write_table", "write_word2vec",
 ]  # fmt: skip
 

@@ -41,6 +41,8 @@ Overwrite = Annotated[bool, Parameter(help="Replace what is there.")]
 Year = Annotated[str | None, Parameter(help="The column of dates, if it is not plain.")]
 Sheet = Annotated[str | None, Parameter(help="The sheet of an Excel workbook.")]
 Encoding = Annotated[str | None, Parameter(help="For files whose encoding is guessed wrongly.")]
+Variant = Annotated[str | None, Parameter(help="In a table of tokens or counts: what to count.")]
+Context = Annotated[str | None, Parameter(help="In such a table: the column of contexts.")]
 Other = Annotated[str, Parameter(allow_leading_hyphen=True, show=False)]
 Skip = Annotated[Literal["error", "skip"], Parameter(help="skip leaves such texts out.")]
 
@@ -181,7 +183,8 @@ class MethodOptions:
     max_periods: Annotated[int | None, Parameter(help="segment, diahclust: 9 by default.")] = None
     min_texts: Annotated[int | None, Parameter(help="segment: the fewest in a period.")] = None
     weights: Annotated[str | None, Parameter(help="segment: the column of sizes.")] = None
-    cost: Annotated[str | None, Parameter(help="vnc: sd, the default, or cv.")] = None
+    allow_for: Annotated[str | None, Parameter(help="segment: a column such as genre.")] = None
+    cost: Annotated[str | None, Parameter(help="vnc: sd, the default, cv or correlation.")] = None
     linkage: Annotated[str | None, Parameter(help="diahclust: average by default.")] = None
     min_silhouette: Annotated[float | None, Parameter(help="diahclust: a threshold.")] = None
 
@@ -202,6 +205,8 @@ def periods(
     describe: Annotated[Sequence[str], Parameter(help="Columns that are not features.")] = (),
     exclude: Annotated[Sequence[str], Parameter(help="Texts to leave out.")] = (),
     decimal: Annotated[str | None, Parameter(help=". or , where 1,234 could mean either.")] = None,
+    variant: Variant = None,
+    context: Context = None,
     options: MethodOptions = MethodOptions(),
     incomplete: Skip = "error",
     year: Year = None,
@@ -221,11 +226,40 @@ def periods(
         raise hs.HistsemError(f"--{name.replace('_', '-')} does not apply to --method {method}.")
     texts = hs.read_features(
         table, features=features, exclude=exclude, incomplete=incomplete, year=year,
-        describe=describe, decimal=decimal, sheet=sheet, encoding=encoding,
+        describe=describe, decimal=decimal, sheet=sheet, encoding=encoding, variant=variant,
+        context=context,
     )  # fmt: skip
     found = as_periods(find(texts, **given))
     print(found.describe(), account_of(found.features), file=sys.stderr)
     _deliver(found.summary(), out, overwrite)
+
+
+@commands.command
+def curves(
+    table: Path,
+    /,
+    *,
+    features: Annotated[list[str] | None, Parameter(help="Those to fit. Default: all.")] = None,
+    by: Annotated[str | None, Parameter(help="A column whose values get a curve each.")] = None,
+    years: Annotated[tuple[int, int] | None, Parameter(help="The first and the last.")] = None,
+    variant: Variant = None,
+    context: Context = None,
+    year: Year = None,
+    sheet: Sheet = None,
+    encoding: Encoding = None,
+    out: CsvOut = None,
+    overwrite: Overwrite = False,
+) -> None:
+    """Fit S-curves to counts: slopes and midpoints as CSV, and the verdict on stderr.
+
+    Example: histsem curves tokens.xlsx --variant coding --features antic --by language
+    """
+    out = out and check_free(out, overwrite)
+    reading: dict[str, Any] = {"year": year, "sheet": sheet, "encoding": encoding}
+    counts = hs.read_features(table, variant=variant, context=context, features=features, **reading)
+    found = hs.s_curve(counts, by=by, years=years)
+    print(found.describe(), file=sys.stderr)
+    _deliver(found.table, out, overwrite)
 
 
 def _deliver(table: pd.DataFrame, out: Path | None = None, overwrite: bool = False) -> None:

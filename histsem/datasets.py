@@ -17,6 +17,7 @@ from .io.files import naming
 from .io.store import open_store
 from .io.tables.spreadsheets import read_features
 from .semantics.usage import ranked
+from .syntax.icelandic import broad_genre
 from .text.corpus import Corpus
 from .vectors.embeddings import Embeddings
 
@@ -162,12 +163,15 @@ def state_of_the_union() -> Corpus:
 def icepahc() -> pd.DataFrame:
     """histsem's counts of the poster's six features in the 61 texts of IcePaHC, with genres.
 
+    `kind` is the broad class of each `genre`: narrative, religious, biography, science or law.
+
     Examples
     --------
     >>> hs.feature_columns(hs.datasets.icepahc())
     ['SbjDat', 'OvertExpl', 'V1', 'SbjPrefinite', 'VO', 'StylisticFronting']
     """
-    return read_features(BUNDLED / "icepahc.csv")
+    table = read_features(BUNDLED / "icepahc.csv")
+    return table.assign(kind=table["genre"].astype(str).map(broad_genre).astype("category"))
 
 
 def has_published() -> bool:

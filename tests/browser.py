@@ -235,5 +235,6 @@ def use(panel, label, turn=0):
 def labels(panel):
     """The panel's controls. Those that shrink or replace the data come last."""
     found = panel.locator(".widget-inline-hbox label:visible").all_inner_texts()
-    late = dict.fromkeys([*INWARDS, "Features", "Leave out"], 1) | {"Data": 2}
+    late = dict.fromkeys([*INWARDS, "Features", "Leave out", "Keep"], 1)
+    late |= {"Kinds of text by": 2, "Data": 2}
     return sorted(filter(None, map(str.strip, found)), key=lambda label: late.get(label, 0))

@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.special import expit
 
 import histsem as hs
 
@@ -100,3 +101,15 @@ def serving(folder, ranges=True):
     finally:
         server.shutdown()
         server.server_close()
+
+
+def simulated(rng, texts=30, slopes=(1.0,), spread=0.8, bend=0):
+    """Each context passes 50% in 1550. Texts have their own levels, and their own quirks."""
+    years, level = rng.integers(1300, 1800, texts), rng.normal(0, spread, texts)
+    table, time = {"year": years, "text": [f"t{i}" for i in range(texts)]}, (years - 1550) / 100
+    for name, slope in zip("abc", slopes):
+        total = 5 + rng.geometric(0.01, texts)
+        odds = slope * time + bend * time**2 + level + rng.normal(0, spread / 3, texts)
+        hits = rng.binomial(total, expit(odds))
+        table |= {name: 100 * hits / total, f"{name}_hits": hits, f"{name}_total": total}
+    return pd.DataFrame(table).set_index(["year", "text"])

@@ -77,7 +77,7 @@ def test_copying_the_course_keeps_edits():
     first.write_text("my work"), second.unlink()
     course.copy_course(Path("mine"), solutions=True)
     assert first.read_text() == "my work" and second.exists() and len(rest) >= 9
-    assert len(list(Path("mine/solutions").iterdir())) == 10
+    assert len(list(Path("mine/solutions").iterdir())) == 2 + len(rest)
 
 
 def one_notebook_course(monkeypatch, folder, code):

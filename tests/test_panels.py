@@ -28,7 +28,7 @@ def move(control):
     elif isinstance(control, w.SelectMultiple):
         control.index = tuple(range(1, 5))
     elif isinstance(control, w.Checkbox | w.IntRangeSlider | w.Text):
-        control.value = {bool: True, tuple: (1900, 1950), str: "house"}[type(control.value)]
+        control.value = {bool: True, tuple: (1800, 1950), str: "house"}[type(control.value)]
     else:
         control.value += 3 * control.step
 

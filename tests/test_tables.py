@@ -10,7 +10,7 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
-from support import refused, shared
+from support import refused
 
 import histsem as hs
 from histsem.cli import main
@@ -224,15 +224,6 @@ def test_several_series_never_run_together():
     assert len(read("year,genre,V1\n1900,a,1\n1900,a,2\n1910,b,3\n1910,a,4")) == 4
 
 
-def test_published_tables_of_tokens_and_of_contexts_are_refused_for_what_they_are():
-    with refused("a row for each token"):
-        hs.read_features(shared("samples/tables/noncaus_new_pub.xlsx"))
-    with refused("'context'", "several series"):
-        hs.read_features(shared("samples/tables/Ell53.csv"))
-    with refused("'context'", "several series"):
-        hs.read_series(shared("samples/tables/Ell53.csv"), "incoming")
-
-
 def test_incomplete_texts_can_be_left_out_in_python():
     with refused("'b' of text 'B B' is missing", "exclude=['B B', 'C']", "features=['a', 'c']"):
         read(GAPS)
@@ -254,7 +245,7 @@ def test_the_command_speaks_of_its_own_options(capsys):
         main(["periods", "t.csv", "--features", "a", "--incomplete", "skip", "--weights", "c"]) == 0
     )
     shown = capsys.readouterr()
-    assert shown.out.startswith("period,start,end,n_texts,a\n")
+    assert shown.out.startswith("period,start,end,n_texts,a,a_low,a_high\n")
     assert "Features: a. Set aside: b, c (not chosen)" in shown.err
 
 
@@ -278,7 +269,7 @@ def test_a_panel_offers_incomplete_texts_and_columns_that_were_set_aside():
     assert (choices.value, choices.options) == (("V1",), ("V1", "No.", "Century", "Word count"))
     assert "No. (row numbers)" in panel.message
     choices.value = ["Word count"]
-    assert list(panel.view.table)[3:] == ["Word count"]
+    assert list(panel.view.table)[3:4] == ["Word count"]
     pd.testing.assert_frame_equal(eval(panel.view.code, {"hs": hs}), panel.view.table)
 
 

@@ -213,7 +213,9 @@ def test_the_order_of_files_changes_nothing():
 def test_bundled_counts_are_current_and_close_to_the_authors():
     treebank = hs.read_treebank(shared("corpora/icepahc.tar.xz"))
     ours = treebank.count(hs.POSTER_FEATURES)
-    pd.testing.assert_frame_equal(ours, hs.datasets.icepahc(), check_dtype=False)
+    pd.testing.assert_frame_equal(
+        ours, hs.datasets.icepahc().drop(columns="kind"), check_dtype=False
+    )
     theirs = hs.read_features(shared("reference/diahclust/icelandic.txt"))
     goals = {
         "V1": 0.99,

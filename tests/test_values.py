@@ -57,6 +57,8 @@ RESULTS = {
     "dating": lambda s: hs.meaning_stages(corpus(s), "a1", 2),
     "senses": lambda s: hs.senses(hs.uses(corpus(s), ["a1", "b1"]), 2, {"a": [0, 9]}),
     "frequency": lambda s: hs.vnc(hs.word_frequency(corpus(s), "a1", 1)).cut(2),
+    "allowing": lambda s: hs.segment(texts(s).assign(g=lambda t: t["f0"] > 0.5), 2, allow_for="g"),
+    "curves": lambda s: hs.s_curve(texts(s).assign(f0=lambda t: 90 * t["f0"]), "f0"),
     "segment": lambda s: hs.segment(texts(s), 3),
     "vnc": lambda s: hs.vnc(texts(s)["f0"]),
     "cut": lambda s: hs.vnc(texts(s)["f0"]).cut(3),
@@ -192,7 +194,7 @@ TAKES = {
     "widgets.case_study widgets.guess widgets.neighbors widgets.nouns_and_verbs widgets.stages "
     "widgets.top_changes widgets.two_measures",
     "table": "bin_series column_roles diahclust feature_columns segment vnc write_table "
-    "read_corpus read_features charts.agreement "
+    "read_corpus read_features charts.agreement widgets.s_curve "
     "charts.features charts.series widgets.diahclust widgets.segment widgets.vnc",
 }
 

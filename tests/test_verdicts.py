@@ -109,7 +109,7 @@ def test_any_word_can_be_a_feature(word):
     table = pd.DataFrame({w: hs.word_frequency(speeches, w) for w in (word, "war")})
     plain = table.rename(columns={word: "x"})
     assert hs.vnc(table[word]).merges.equals(hs.vnc(plain["x"]).merges)
-    assert np.array_equal(hs.segment(table, 3).summary(), hs.segment(plain, 3).summary())
+    np.testing.assert_array_equal(hs.segment(table, 3).summary(), hs.segment(plain, 3).summary())
 
 
 def test_the_posters_stages_in_any_row_order():

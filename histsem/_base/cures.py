@@ -37,6 +37,16 @@ _CURES = {
         "If each row is a text, use --describe {shell}",
         'If each row is a text, add a column "text" with their names',
     ),
+    "variant": (
+        "Name the column of variants, as in read_features(..., variant={0!r})",
+        "Name the column of variants, as in --variant {shell}",
+        'Choose the column of variants under "Count"',
+    ),
+    "counts": (
+        "If it holds counts and their total, use read_features(..., variant=, context={0!r})",
+        "If it holds counts and their total, use --variant with --context {shell}",
+        'If it holds counts, head its columns "context", "hits" and "total"',
+    ),
     "decimal": (
         'Name the decimal mark: decimal="." or decimal=","',
         "Name the decimal mark: --decimal . or --decimal ,",

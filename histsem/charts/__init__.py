@@ -10,6 +10,7 @@ from .periods import (
     stability,
     timeline,
 )
+from .rates import s_curve
 from .scores import case_study, contrast, measures, ranking, sweep
 from .usage import collocates, evidence, shares, usage
 from .values import agreement, features, period_means, series
@@ -17,7 +18,7 @@ from .words import neighbor_history, neighbor_shift, word_path
 
 __all__ = [
     "agreement", "case_study", "collocates", "contrast", "dendrogram", "evidence", "features",
-    "measures", "neighbor_history", "neighbor_shift", "period_means", "ranking", "schemes", "scree",
-    "series", "shares", "shuffled_silhouettes", "silhouettes", "split_scores", "stability", "sweep",
-    "timeline", "usage", "word_path",
+    "measures", "neighbor_history", "neighbor_shift", "period_means", "ranking", "s_curve",
+    "schemes", "scree", "series", "shares", "shuffled_silhouettes", "silhouettes", "split_scores",
+    "stability", "sweep", "timeline", "usage", "word_path",
 ]  # fmt: skip

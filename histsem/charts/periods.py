@@ -9,6 +9,7 @@ import pandas as pd
 
 from .._base.errors import check_type, listing
 from ..periods.result import as_periods
+from ..syntax.icelandic import broad_genre
 from ..tables.features import texts_of, years_of
 from .display import check_result, offline
 from .style import (
@@ -158,8 +159,7 @@ def timeline(periods: Any, color: str | None = "genre", title: str = "Texts and 
     column = next((name for name in table.columns if str(name).lower() == str(color).lower()), None)
     cells = "text" if column is None else table[column].astype(str).to_numpy()
     kinds = pd.Series(cells, range(len(table)))
-    # IcePaHC's genres read nar-sag, rel-ser: the part before the hyphen is the broad class.
-    broad = kinds.map(lambda kind: _GENRES.get(kind[:4], kind))
+    broad = kinds.map(broad_genre)
     broad = broad.where(broad.isin(broad.value_counts().index[:7]), "other")
     texts = pd.DataFrame(
         {"year": years_of(table), "text": texts_of(table), "genre": kinds, "broad": broad}
@@ -189,15 +189,6 @@ def timeline(periods: Any, color: str | None = "genre", title: str = "Texts and 
         width=WIDE - 20,
         height=max(50, 20 * len(names)),
     )
-
-
-_GENRES = {
-    "nar-": "narrative",
-    "rel-": "religious",
-    "bio-": "biography",
-    "sci-": "science",
-    "law-": "law",
-}
 
 
 @offline

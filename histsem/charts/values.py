@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..periods.result import as_periods
-from ..tables.columns import feature_columns
+from ..tables.columns import feature_columns, find_columns
 from ..tables.features import as_features, one_series, texts_of, years_of
 from .display import offline
 from .style import BLUE, GREY, MAX_MARKS, RED, WIDE, facets, plain, rows, time, tips, titled
@@ -59,21 +59,40 @@ def features(table: Any, title: str = "Each feature through time") -> Any:
 
 @offline
 def period_means(periods: Any, feature: str | None = None, title: str = "Period means") -> Any:
-    """The values, with a line for each period's mean: of one feature, or of the first twelve."""
+    """The values, with each period's mean and interval: of one feature, or of the first twelve."""
     periods = as_periods(periods)
-    names = [feature] if feature else feature_columns(periods.features)[:MAX_FACETS]
-    summary = periods.summary(periods.features[names].set_axis(range(len(names)), axis=1))
-    means = summary.melt(["start", "end"], list(range(len(names))), "feature", "mean")
-    means["feature"] = [str(names[i]) for i in means["feature"]]
+    names = (
+        find_columns(periods.features, feature)
+        if feature
+        else feature_columns(periods.features)[:MAX_FACETS]
+    )
+    summary, parts = periods.summary(), []
+    for name in names:
+        heading = f"{name} (feature)" if name in periods.table else name
+        part = summary[["start", "end", heading, f"{heading}_low", f"{heading}_high"]]
+        parts.append(
+            part.set_axis(["start", "end", "mean", "low", "high"], axis=1).assign(feature=str(name))
+        )
+    means = pd.concat(parts)
+    # Two texts give an interval so wide that it would squash the dots.
+    limits = _points(periods.features, names).groupby("feature")["value"].agg(["min", "max"])
+    least, most = limits.reindex(means["feature"]).to_numpy().T
+    means = means.assign(floor=means["low"].clip(least), ceiling=means["high"].clip(upper=most))
     reach = np.ptp(years_of(periods.features)) / 150 * (means["start"] == means["end"])
     means = means.assign(start=means["start"] - reach, end=means["end"] + reach)
     data = pd.concat([_points(periods.features, names), means])
     line = alt.Chart().mark_rule(color=RED, strokeWidth=3, strokeCap="round")
+    band = alt.Chart().mark_rect(color=RED, opacity=0.18)
     chart = alt.layer(
+        band.encode(x="start:Q", x2="end:Q", y="floor:Q", y2="ceiling:Q"),
         _dots(alt.Chart(), str(names[0]) if len(names) == 1 else None),
-        line.encode(x="start:Q", x2="end:Q", y="mean:Q", tooltip=tips(mean=".3~f")),
+        line.encode(
+            x="start:Q", x2="end:Q", y="mean:Q", tooltip=tips(mean=".3~f", low=".3~f", high=".3~f")
+        ),
     )
-    heading = titled(title, "Lines: the mean of each period")
+    heading = titled(
+        title, "Lines: the mean of each period. Bands: 95% intervals, as far as the dots reach."
+    )
     if len(names) > 1:
         return facets(chart, data, names, heading)
     return chart.properties(data=rows(data), title=heading, width=WIDE, height=170)

@@ -52,6 +52,8 @@ class Search:
         How much text lies behind each row. All are equal if that is not known.
     edges
         The rows at which a new year begins, and then the number of rows.
+    check
+        Another form of the same texts, in which periods must beat chance too.
     """
 
     points: np.ndarray
@@ -62,6 +64,7 @@ class Search:
     most: int
     shuffles: int
     seed: int
+    check: "Search | None" = None
 
     @cached_property
     def _starts(self) -> np.ndarray:
@@ -79,7 +82,8 @@ class Search:
         shuffle takes that for a period.
         """
         equal = self._trial(self.weights, np.ones(len(self.points)))
-        return [equal, self._trial(self.sizes, self.sizes)] if np.ptp(self.sizes) else [equal]
+        sized = [self._trial(self.sizes, self.sizes)] if np.ptp(self.sizes) else []
+        return [equal, *sized, *(self.check.trials if self.check else [])]
 
     def _trial(self, weights: np.ndarray, sizes: np.ndarray) -> Trial:
         """Shuffle the deviations from the mean, each scaled to the text whose place it takes."""

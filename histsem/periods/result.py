@@ -11,6 +11,7 @@ import pandas as pd
 from .._base.errors import HistsemError, check_type, listing
 from .._base.value import Shown
 from .._base.years import Spans, parse_year
+from ..stats.proportions import mean_interval, share_interval
 from ..stats.scaling import standardize
 from ..tables.bins import extents
 from ..tables.columns import account_of, column_roles, feature_columns, size_columns
@@ -143,7 +144,10 @@ class Periods(Shown):
     def summary(
         self, features: Any = None, *, pooled: bool = False, weights: Any = None
     ) -> pd.DataFrame:
-        """Each feature in each period, as the mean over texts.
+        """Each feature in each period, as the mean over texts; then their 95% intervals.
+
+        The intervals, `FEATURE_low` and `FEATURE_high`, take texts as the units. They do not allow
+        for the periods having been chosen to differ.
 
         With `pooled=True` large texts count for more: each by its `FEATURE_total` or else its
         `clauses`, which gives the rate over all clauses. `weights` names another column.
@@ -156,17 +160,20 @@ class Periods(Shown):
             own = self.labels[~self.labels.index.duplicated()].reindex(table.index).to_numpy(float)
             by_year = self.label(extents(table)[0]).to_numpy(float, na_value=np.nan)
             labels = np.where(np.isnan(own), by_year, own)
-        result = self.table
+        means, intervals = {}, dict[str, np.ndarray]()
+        taken = set(self.table)
+        members = [np.flatnonzero(labels == number) for number in self.table.index]
+        plain = pd.DataFrame(table)  # without the roles, which pandas copies with every column
         for name in feature_columns(table):
-            values, size = table[name].to_numpy(float), np.ones(len(table))
+            size = np.ones(len(table))
             if pooled or weights is not None:
                 known = [c for c in (f"{name}_total", *size_columns(table)) if c in table]
                 size = text_weights(table, known[0] if weights is None and known else weights, True)
-            parts = pd.DataFrame({"sum": values * size, "size": size * ~np.isnan(values)})
-            totals = parts.groupby(labels).sum()
-            heading = f"{name} (feature)" if name in self.table else name
-            result[heading] = totals["sum"] / totals["size"]
-        return result
+            heading = f"{name} (feature)" if name in taken else name
+            means[heading], low, high = _means(plain, name, size, members).T
+            intervals |= {f"{heading}_low": low, f"{heading}_high": high}
+        columns = [pd.DataFrame(part, self.table.index) for part in (means, intervals)]
+        return pd.concat([self.table, *columns], axis=1)
 
     @cached_property
     def _points(self) -> np.ndarray:
@@ -200,6 +207,20 @@ class Periods(Shown):
     def _shown(self) -> tuple[str, pd.DataFrame]:
         columns = f"\n{account_of(self.features)}" if len(self.features.columns) > 1 else ""
         return self.describe() + columns, self.table
+
+
+def _means(
+    table: pd.DataFrame, name: Any, size: np.ndarray, members: list[np.ndarray]
+) -> np.ndarray:
+    """A row of mean, low and high for each period. That of a percentage is within 0 to 100."""
+    values = table[name].to_numpy(float)
+    if f"{name}_total" in table and f"{name}_hits" in table:
+        hits, totals = (table[f"{name}_{part}"].to_numpy(float) for part in ("hits", "total"))
+        if np.allclose(np.nan_to_num(values) * totals, 100 * hits):
+            return 100 * np.array(
+                [share_interval(hits[at], totals[at], size[at]) for at in members]
+            )
+    return np.array([mean_interval(values[at], size[at]) for at in members])
 
 
 def silhouettes(points: np.ndarray, labels: np.ndarray) -> np.ndarray:

@@ -20,6 +20,7 @@ from ..tables.columns import feature_columns, size_columns
 from ..tables.features import as_features, check_texts, values_of, year_edges, years_of
 from .chance import Search
 from .division import best_divisions, cuts_of, room
+from .kinds import without_kinds
 from .result import text_weights
 from .segmentation import Segmentation
 
@@ -52,6 +53,7 @@ def segment(
     n_periods: int | None = None,
     *,
     weights: Any = None,
+    allow_for: str | None = None,
     max_periods: int = 9,
     min_texts: int = 1,
     standardize: bool = True,
@@ -69,6 +71,9 @@ def segment(
         It is also 1 when there is too little to test, and then `untested` says why.
     weights
         A column's name, such as "clauses", to let large texts count for more.
+    allow_for
+        A column, such as "genre", whose kinds differ in level. Periods are then found in what is
+        left when that is taken off.
     min_texts
         The fewest texts that a period may have. At 1, an odd text can become a period.
     standardize
@@ -104,12 +109,17 @@ def segment(
         if n_periods > space:
             raise HistsemError(f"There is room for {space} periods, not {n_periods}: {limits}.")
     no_room = "" if most > 1 else limits if space < 2 else "only one was allowed"
-    points, sizes = _centred(values, heft, standardize), _sizes(table) if given is None else given
-    search = Search(points, heft, sizes, edges, min_texts, most, shuffles, seed)
+    sizes, method, check = _sizes(table) if given is None else given, "Best split", None
+    settings = heft, sizes, edges, min_texts, most, shuffles, seed
+    if allow_for is not None:
+        values, left = without_kinds(table, allow_for, values, heft)
+        method += f", allowing for {allow_for}"
+        check = Search(_centred(left, heft, standardize), *settings)
+    search = Search(_centred(values, heft, standardize), *settings, check)
     k = n_periods or search.choose()
     recut = partial(_recut, values, heft, k, min_texts, standardize)
     cuts = search.cuts(k)
-    return Segmentation("Best split", table, cuts, search, n_periods, no_room, recut=recut)
+    return Segmentation(method, table, cuts, search, n_periods, no_room, recut=recut)
 
 
 def _centred(values: np.ndarray, weights: np.ndarray, scaled: bool) -> np.ndarray:

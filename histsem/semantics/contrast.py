@@ -7,7 +7,7 @@ import pandas as pd
 
 from .._base.cures import cure
 from .._base.errors import HistsemError, check_count, warn, word_list
-from ..stats.regression import RandomIntercept
+from ..stats.linear import RandomIntercept
 from ..stats.scaling import standardize
 from ..vectors.embeddings import Embeddings, check_embeddings
 from .measures import MEASURES, change

@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 
 from .._base.errors import HistsemError, check_choice, check_count, check_type, listing
+from .._base.labels import label_key
 from .._base.value import Shown
 from .._base.years import period_spans
 from ..stats.distance import summed
@@ -297,7 +298,7 @@ def _centres(groups: np.ndarray, vectors: np.ndarray) -> np.ndarray:
 def _spelled(name: object, known: Iterable[str]) -> str:
     """A sense's name as it was first written, whatever its spaces and letter case now."""
     typed = " ".join(str(name).split())
-    return next((other for other in known if other.casefold() == typed.casefold()), typed)
+    return next((other for other in known if label_key(other) == label_key(typed)), typed)
 
 
 def _labelled(given: np.ndarray, examples: Examples, known: list[str]) -> np.ndarray:

@@ -70,3 +70,17 @@ POSTER_FEATURES = {
     "VO": Feature(verb_before_object, among=verb_and_object),
     "StylisticFronting": Feature(stylistic_fronting),
 }
+
+
+_GENRES = {
+    "nar-": "narrative",
+    "rel-": "religious",
+    "bio-": "biography",
+    "sci-": "science",
+    "law-": "law",
+}
+
+
+def broad_genre(genre: str) -> str:
+    """IcePaHC's genres read nar-sag, rel-ser: the part before the hyphen is the broad class."""
+    return _GENRES.get(genre[:4], genre)

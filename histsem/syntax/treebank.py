@@ -55,10 +55,14 @@ class Text:
     scheme: str
     labels: frozenset[str]
     sentences: tuple[Tree, ...]
+    details: tuple[tuple[str, Any], ...] = ()  # from the user's metadata
 
     @cached_property
     def clauses(self) -> Mapping[Tree, str]:
         """Each IP and CP node, with its sentence's id."""
+        return self.nodes(lambda node: node.label.startswith(("IP", "CP")))
+
+    def nodes(self, wanted: Test) -> Mapping[Tree, str]:
         found = {}
         ignored = {label for label in self.labels if plays(label, "ignored", self.scheme)}
         for number, sentence in enumerate(self.sentences, 1):
@@ -66,7 +70,7 @@ class Text:
             stack = [sentence]
             while stack:
                 node = stack.pop()
-                if node.label.startswith(("IP", "CP")):
+                if wanted(node):
                     found[node] = ids[0] if ids else str(number)
                 if node.label not in ignored:
                     stack += [child for child in node.children[::-1] if child.children]
@@ -159,6 +163,56 @@ class Treebank(Value):
                     ]
         return pd.DataFrame(rows, columns=["year", "text", "id", "hit", "clause", "tree"])
 
+    def tokens(
+        self,
+        features: Mapping[str, Feature | Test],
+        clauses: Test = matrix_clause,
+        *,
+        phrases: str | None = None,
+    ) -> pd.DataFrame:
+        """A row for each clause, for `mixed_model`: its text's details, its words, each feature.
+
+        A feature is missing where the clause is not in its denominator. It may also be a function
+        that gives a word or a number, such as the verb's lemma. With `phrases`, a pattern such as
+        "NP-OB1", the rows are the pronounced phrases that fit, wherever they stand.
+
+        Examples
+        --------
+        >>> _ = open("1850.psd", "w").write("((IP-MAT (VBD Go) (NEG not))) ((IP-MAT (VBD Go)))")
+        >>> negated = {"Negated": lambda clause: clause.has("NEG")}
+        >>> hs.read_treebank("1850.psd").tokens(negated)[["words", "Negated"]].values.tolist()
+        [['Go not', True], ['Go', False]]
+        """
+        queries, rows = _named_features(features), []
+        for name in queries.keys() & {"id", "words"}:
+            raise HistsemError(
+                f"The table has its own column {name}. Give the feature another name."
+            )
+
+        def wanted(node: Tree) -> object:
+            return node.fits(phrases) and node.overt if phrases else clauses(node)
+
+        with self._checking(clauses) as asked:
+            for text in progress(self.texts, "Counting"):
+                facts = dict(text.details) | {
+                    "year": text.year,
+                    "text": text.name,
+                    "genre": text.genre,
+                }
+                with noting(asked[text.scheme]):
+                    for node, name in (text.nodes(wanted) if phrases else text.clauses).items():
+                        if wanted(node):
+                            values = {key: _value(query, node) for key, query in queries.items()}
+                            rows.append(facts | {"id": name, "words": node.text} | values)
+        if not rows:
+            raise HistsemError(f"No {'phrase' if phrases else 'clause'} passes the test.")
+        table = pd.DataFrame(rows)
+        first = ["year", "text", "genre"]
+        table = table[[*first, *table.columns.drop(first)]]
+        return table.assign(
+            **{name: table[name].convert_dtypes(convert_string=False) for name in queries}
+        )
+
     @contextmanager
     def _checking(self, clauses: Test) -> Iterator[dict[str, set[str]]]:
         """Collect the patterns asked in each scheme, then check that they suit its texts."""
@@ -172,6 +226,15 @@ class Treebank(Value):
             _check_labels(patterns, texts, where)
             if any(FINITE in pattern for pattern in patterns):
                 _check_verbs(texts)
+
+
+def _value(feature: Feature, node: Tree) -> Any:
+    """A word or a number as it is, and anything else as true or false."""
+    try:
+        value = feature.test(node) if feature.among(node) else pd.NA
+    except NotMarked:
+        return pd.NA
+    return value if value is pd.NA or isinstance(value, str | int | float) else bool(value)
 
 
 def _check_labels(patterns: set[str], texts: list[Text], where: str) -> None:

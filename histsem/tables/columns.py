@@ -73,11 +73,11 @@ def roles_of(table: pd.DataFrame) -> dict[Any, str]:
     """Each column's role. Those settled when the table was read are kept in its `attrs`."""
     check_type(table, pd.DataFrame, "a table of features, as hs.read_features gives")
     known, names = table.attrs.get("roles", {}), set(table.columns)
-    roles = {}
+    roles, filled = {}, set(table.columns[table.notna().any().to_numpy()] if known else ())
     for name, kind in zip(table.columns, table.dtypes):
         if kind.kind not in "fiu":
             roles[name] = WORDS if known.get(name, FEATURE) == FEATURE else known[name]
-        elif known.get(name) in (FEATURE, EMPTY) and not table[name].isna().all():
+        elif known.get(name) in (FEATURE, EMPTY) and name in filled:
             roles[name] = FEATURE
         elif known.get(name) == EMPTY:
             roles[name] = EMPTY
@@ -237,3 +237,8 @@ def warn_of_bookkeeping(table: pd.DataFrame) -> None:
     if others := set_aside(table, [ROW_NUMBERS, IDS, DATES, EMPTY]):
         sizes = set_aside(table, [SIZE])
         warn(f"Not taken for features: {others}{f'; {sizes}' * bool(sizes)}.")
+
+
+def possible_variants(table: pd.DataFrame) -> list[Any]:
+    """The columns that have few enough different values to hold a token's variant."""
+    return [name for name in table if 2 <= table[name].nunique() <= min(6, len(table) / 4)]

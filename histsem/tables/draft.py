@@ -18,9 +18,11 @@ from .columns import (
     WORDS,
     feature_columns,
     find_columns,
+    possible_variants,
     roles_of,
     set_aside,
     settle_roles,
+    size_columns,
 )
 from .headings import plain
 from .keys import Keys
@@ -87,6 +89,13 @@ class Draft:
             if roles[name] != FEATURE:
                 self.table[name] = pd.Categorical(map(str, self.typed[name]))
 
+    def choose(self, features: list[Any]) -> None:
+        """Take just these columns for numbers that every row needs, whatever their headings."""
+        self.table = self.table.astype(
+            {n: float for n in features if self.table[n].dtype.kind == "b"}
+        )
+        self.settle(features, guessing=False)
+
     def check_one_series_to_a_column(self, describe: Names = ()) -> None:
         """Refuse a long table, whose series would otherwise run together as one."""
         named = self.keys.names not in (None, self.keys.dates) or self.keys.labels
@@ -104,6 +113,8 @@ class Draft:
                     f"{self.owner} has a row for each year and {name!r} "
                     f"({listing(cells.unique(), 3)}), so its numbers are several series, not one. "
                     f"Give each series a column of its own. {cure('describe', name)}."
+                    + f" {cure('counts', name)}."
+                    * bool(size_columns(self.table))
                 )
 
     def check_features(self) -> None:
@@ -113,7 +124,9 @@ class Draft:
         if others := set_aside(self.table):
             message += f" Set aside: {others}."
         if len(self.table) >= 2 * len(set(zip(self.texts, self.years))):
-            message += " It seems to have a row for each token: count them by text or year first."
+            message += " It seems to have a row for each token."
+            if likely := possible_variants(self.table):
+                message += f" {cure('variant', likely[0])}. It may be: {listing(likely)}."
         raise HistsemError(message)
 
     def finish(self, exclude: Names = (), incomplete: str = "error") -> pd.DataFrame:

@@ -96,8 +96,12 @@ def draft_of(
     year: str | None = None,
     features: str | Iterable[str] | None = None,
     describe: str | Iterable[str] = (),
+    long: bool = False,
 ) -> Draft:
-    """Settle a DataFrame's columns. One that is indexed by (year, text) is not guessed at again."""
+    """Settle a DataFrame's columns, unless it may be `long` and so is yet to be tallied.
+
+    One that is indexed by (year, text) is not guessed at again.
+    """
     draft, guessing = _keyed(data, year), not _is_indexed(data)
     if guessing and len(data) <= MAX_TEXTS:
         draft = _without_summaries(draft, data, year)
@@ -109,6 +113,8 @@ def draft_of(
             draft.faults[name] = {
                 row: f" is {c!r}, which is not a number." for row, c in odd.items()
             }
+    if long:
+        return draft
     draft.settle(features, describe, guessing)
     if guessing:
         draft.check_one_series_to_a_column(describe)

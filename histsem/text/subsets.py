@@ -7,20 +7,21 @@ import numpy as np
 import pandas as pd
 
 from .._base.errors import HistsemError, listing
-from .._base.years import is_blank, parse_year
+from .._base.labels import label_key
+from .._base.years import parse_year
 
 
 def column_named(table: pd.DataFrame, name: str) -> pd.Series:
     """A column, by its name in any letter case."""
     for heading in table:
-        if _plain(heading) == _plain(name):
+        if label_key(heading) == label_key(name):
             return table[heading]
     raise HistsemError(f"There is no column {name!r}. Choose from: {listing(table.columns, 30)}.")
 
 
 def groups_of(table: pd.DataFrame, name: str) -> np.ndarray:
     """A number for each different value of a column, in alphabetical order; -1 for a blank."""
-    return pd.factorize(column_named(table, name).map(_plain).replace("", None), sort=True)[0]
+    return pd.factorize(column_named(table, name).map(label_key).replace("", None), sort=True)[0]
 
 
 def rows_where(table: pd.DataFrame, wanted: Mapping[str, Any]) -> np.ndarray:
@@ -35,7 +36,7 @@ def rows_where(table: pd.DataFrame, wanted: Mapping[str, Any]) -> np.ndarray:
             is_span = isinstance(value, tuple) and len(years) == 2
             keep &= (column.between(*years) if is_span else column.isin(years)).to_numpy()
             continue
-        cells, asked = column.map(_plain), {_plain(value): value for value in values}
+        cells, asked = column.map(label_key), {label_key(value): value for value in values}
         if unknown := [repr(asked[key]) for key in sorted(asked.keys() - set(cells))]:
             known = listing(sorted(map(str, column[cells != ""].drop_duplicates())), 50)
             raise HistsemError(f"No {column.name} is {listing(unknown)}. Choose from: {known}.")
@@ -44,11 +45,3 @@ def rows_where(table: pd.DataFrame, wanted: Mapping[str, Any]) -> np.ndarray:
         asked_for = " and ".join(f"{name}={value!r}" for name, value in wanted.items())
         raise HistsemError(f"Nothing has {asked_for}.")
     return np.flatnonzero(keep)
-
-
-def _plain(value: object) -> str:
-    """A cell as it would be typed, so that Fiction is fiction and 3.0 is "3"."""
-    if is_blank(value):
-        return ""
-    whole = isinstance(value, float) and value.is_integer()
-    return (f"{value:.0f}" if whole else str(value)).strip().casefold()

@@ -12,11 +12,16 @@ from ..text.corpus import Corpus
 from . import periods, scores, texts, words
 from .own import OwnTexts
 from .panel import Panel, as_csv
+from .rates import s_curve
 from .senses import senses
 from .usage import usage_change
 
 _EXAMPLE = "english-fiction"
-_ADVICE = (
+_CURVES = (
+    "How fast did a change go, and equally fast in all contexts? Upload a row for each token, with "
+    "its year, text and variant; or counts, in the columns year, context, hits and total."
+)
+_PERIODS = (
     "Trust the Period finder: it tests its periods against chance, and can answer “one period”. "
     "DiaHClust always finds some, so use it to compare with published work. Both take a "
     "spreadsheet with a row for each text, a column headed year, and a column for each feature."
@@ -36,8 +41,9 @@ class App:
             "Change in use": self._usage,
             "Senses": lambda: [senses(*self._texts())],
             "Your texts": lambda: [OwnTexts(self._take).panel],
-            "Period finder": partial(self._periods, periods.segment),
-            "DiaHClust": partial(self._periods, periods.diahclust),
+            "Period finder": partial(self._periods, periods.segment, _PERIODS),
+            "DiaHClust": partial(self._periods, periods.diahclust, _PERIODS),
+            "S-curves": partial(self._periods, s_curve, _CURVES),
         }
         self.data: Any = _EXAMPLE
         self.control: Any = None
@@ -96,17 +102,17 @@ class App:
         for title in stale:
             self.boxes[title].children = []
 
-    def _periods(self, make: Any) -> list[w.Widget]:
+    def _periods(self, make: Any, advice: str) -> list[w.Widget]:
         panel, sample = make(), datasets.icepahc()
-        sample = sample[[*feature_columns(sample), "genre"]].round(1)
+        sample = sample[[*feature_columns(sample), "genre", "clauses"]].round(1)
         panel.files["Save a sample spreadsheet"] = partial(as_csv, "sample", sample)
         panel.source.on_upload = self._share_sheet
         panel.source.use(self.sheet) if self.sheet else panel.refresh()
-        return [w.HTML(f'<p style="line-height:1.5;max-width:740px;margin:0">{_ADVICE}</p>'), panel]
+        return [w.HTML(f'<p style="line-height:1.5;max-width:740px;margin:0">{advice}</p>'), panel]
 
     def _share_sheet(self, file: File) -> None:
         self.sheet = file
-        for title in ("Period finder", "DiaHClust"):
+        for title in ("Period finder", "DiaHClust", "S-curves"):
             for panel in self.boxes[title].children[1:]:
                 panel.source.use(file)
 

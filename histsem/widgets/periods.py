@@ -14,7 +14,7 @@ from ..periods.chain import LINKAGES
 from ..periods.result import Periods
 from ..periods.segment import segment as best_split
 from ..periods.vnc import vnc as merge_tree
-from ..tables.columns import FEATURE, feature_columns
+from ..tables.columns import FEATURE, SIZE, WORDS, feature_columns
 from ..tables.features import bin_series
 from ..text.corpus import Corpus
 from ..text.frequency import word_frequency
@@ -104,7 +104,7 @@ def _features(roles: dict[Any, str]) -> list[Any]:
 
 def _with_feature(source: Tables, typed: str) -> tuple[pd.DataFrame, str]:
     """A table without the texts that lack the one feature; a warning names them."""
-    roles = source.outline()[1]
+    roles = {name: role for name, role in source.outline()[1].items() if role != WORDS}
     if not roles:
         return source.chosen()  # which says why there are none
     column = _column(list(roles), typed)
@@ -156,13 +156,19 @@ class _Choices:
         self.source = Tables(table)
         self.features = controls.several("Features", width=230)
         self.exclude = controls.several("Leave out", width=280)
+        self.kinds = controls.menu("Allow for", [], width=190)
+        self.sizes = controls.menu("Weigh by", [], width=190)
         self._usual: list[Any] = []
 
     def follow(self) -> None:
         texts, roles = self.source.outline()
         self._usual = _features(roles)
-        self.features.options = [*self._usual, *(n for n in roles if n not in self._usual)]
+        others = (name for name, role in roles.items() if role not in (FEATURE, WORDS))
+        self.features.options = [*self._usual, *others]
         self.features.value = self._usual
+        for menu, role in ((self.kinds, WORDS), (self.sizes, SIZE)):
+            menu.options = [("nothing", ""), *((str(n), n) for n in roles if roles[n] == role)]
+            menu.value = ""
         kept = [text for text in self.exclude.value if text in texts]
         self.exclude.options, self.exclude.value = texts, kept
 
@@ -217,14 +223,18 @@ def diahclust(features: Any = None) -> Panel:
 def segment(features: Any = None) -> Panel:
     """The best periods of a table or an uploaded spreadsheet, and whether they beat chance."""
 
-    def draw(table: pd.DataFrame, code: str, count: int, fewest: int) -> View:
-        found = best_split(table, count or None, min_texts=fewest)
+    def draw(table: pd.DataFrame, code: str, count: int, fewest: int, **columns: Any) -> View:
+        options = {key: value for key, value in {"min_texts": fewest, **columns}.items() if value}
+        found = best_split(table, count or None, **options)
         drawn = [
             charts.period_means(found, title=", ".join(found.names)),
             charts.split_scores(found),
         ]
-        code = f"hs.segment({code}, {count or None}, min_texts={fewest}).summary()"
+        code = f"hs.segment({code}, {count or None}, {controls.keywords(options)}).summary()"
         return View(found.describe(), drawn, found.summary(), code, tables=_texts(found))
 
     fewest = controls.slider("Fewest texts in one", 1, 1, 10)
-    return _Choices(features).panel(draw, count=controls.count_menu("Periods", 1, 9), fewest=fewest)
+    choices, count = _Choices(features), controls.count_menu("Periods", 1, 9)
+    return choices.panel(
+        draw, count=count, fewest=fewest, allow_for=choices.kinds, weights=choices.sizes
+    )

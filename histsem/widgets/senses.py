@@ -8,6 +8,7 @@ import numpy as np
 
 from .. import charts
 from .._base.errors import HistsemError, check_type, warn
+from .._base.labels import label_key
 from ..io.tables.export import workbook
 from ..io.tables.labels import read_senses
 from ..semantics.senses import ORDERS, Senses, check_one_word
@@ -101,7 +102,7 @@ class _Desk:
         if name:
             self.do("rename", {self.sense.value: name})
             self.follow()
-            same = (sense for sense in self.sense.options if sense.casefold() == name.casefold())
+            same = (sense for sense in self.sense.options if label_key(sense) == label_key(name))
             self.sense.value = next(same)
 
     def add(self) -> None:
@@ -132,8 +133,8 @@ class _Desk:
         table, word = found.shares(period), found.uses.table["target"].iloc[0]
         summary = found.summary.reset_index()
         shown = summary[["sense", "n_uses", "n_examples", "collocates"]]
-        known = {name.casefold() for name in found.senses}
-        self.extra = [name for name in self.extra if name.casefold() not in known]
+        known = set(map(label_key, found.senses))
+        self.extra = [name for name in self.extra if label_key(name) not in known]
         lines = found.lines(sense, None if order == "labelled" else _LINES, order)[:200]
         labelling = {
             "senses": [*found.senses, *dict.fromkeys(self.extra)],

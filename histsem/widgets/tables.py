@@ -1,7 +1,7 @@
 """The menu of feature tables, and the buttons that add to it."""
 
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from itertools import count
 from pathlib import Path
@@ -13,8 +13,9 @@ from .. import datasets
 from ..io.files import File, naming
 from ..io.tables.spreadsheets import read_draft, read_features
 from ..io.writing import writing
-from ..tables.columns import COUNTS, EMPTY, WORDS, roles_of
+from ..tables.columns import COUNTS, EMPTY, possible_variants, roles_of
 from ..tables.features import as_features, texts_of
+from ..tables.tallies import evident_variant
 from . import controls
 from .controls import variable_name
 from .panel import Panel, View
@@ -40,16 +41,27 @@ class Tables:
         self.upload = controls.upload("Upload a spreadsheet")
         self.fetch = controls.button("Fetch the authors' table (4 kB)")
         self.fetch.layout.display = "none" if datasets.has_published() else None
+        self.variant = controls.menu(
+            "Count", [], width=240
+        )  # for a table with a row for each token
+        self.variant.layout.display = "none"
         self.on_upload: Callable[[File], None] = lambda _: None
         self._loaded: dict[str, pd.DataFrame] = {}
         self._file: File | None = None
 
     def panel(
-        self, draw: Callable[..., View], follow: Callable[[], None], hint: str, **others: Any
+        self,
+        draw: Callable[..., View],
+        follow: Callable[[], None],
+        hint: str,
+        links: Mapping[str, Callable[[], None]] | None = None,
+        **others: Any,
     ) -> Panel:
         """`follow` adjusts the other controls to the chosen table."""
-        parts, buttons = {"data": self.menu, **others}, [self.upload, self.fetch]
-        panel = Panel(parts, draw, links={"data": follow}, buttons=buttons, hint=hint)
+        parts, buttons = {"data": self.menu, **others}, [self.variant, self.upload, self.fetch]
+        panel = Panel(
+            parts, draw, links={"data": follow, **(links or {})}, buttons=buttons, hint=hint
+        )
         return self.attach(panel, follow)
 
     def attach(self, panel: Panel, follow: Callable[[], None]) -> Panel:
@@ -57,6 +69,7 @@ class Tables:
         self._panel, self._follow, panel.source = panel, follow, self
         self.fetch.on_click(lambda _: panel.refresh(self._fetch))
         self.upload.observe(lambda _: panel.refresh(self._receive), "value")
+        self.variant.observe(lambda _: panel.refresh(follow), "value")
         return panel
 
     def use(self, file: File) -> None:
@@ -67,7 +80,19 @@ class Tables:
         self._file = file or self._file
         self.menu.options = list(dict.fromkeys([*self.menu.options, name]))
         self.menu.value = name
+        if file:
+            self._offer_variants(file)
         self._follow()
+
+    def _offer_variants(self, file: File) -> None:
+        self.variant.options, self.variant.layout.display = [], "none"
+        with warnings.catch_warnings(action="ignore"):  # `chosen` gives them
+            table = read_draft(file).table
+        if (variant := evident_variant(table)) is not None:
+            self.variant.options, self.variant.value = [variant], variant
+        elif not table.empty and (names := possible_variants(table)):
+            self.variant.options = [("nothing: a row is a text", ""), *((str(n), n) for n in names)]
+            self.variant.value, self.variant.layout.display = "", None
 
     def _fetch(self) -> None:
         datasets.icepahc_published()
@@ -88,7 +113,9 @@ class Tables:
 
     def _read(self, name: str) -> pd.DataFrame:
         if name == self.AUTHORS:
-            return datasets.icepahc_published().join(datasets.icepahc()[["genre", "clauses"]])
+            return datasets.icepahc_published().join(
+                datasets.icepahc()[["genre", "kind", "clauses"]]
+            )
         return datasets.icepahc() if name == self.OURS else self.given
 
     @property
@@ -96,21 +123,24 @@ class Tables:
         return self._file if self.menu.value == self.UPLOADED else None
 
     def outline(self) -> tuple[list[str], dict[Any, str]]:
-        """The texts, incomplete ones too, and the role of each column that could be a feature."""
-        if self._upload:
-            with warnings.catch_warnings(action="ignore"):  # `chosen` gives them
+        """The texts, incomplete ones too, and the role of each column that holds anything new."""
+        if self._upload and self.variant.value:
+            with warnings.catch_warnings(action="ignore"):
+                table = self.chosen()[0]
+            texts = texts_of(table)
+        elif self._upload:
+            with warnings.catch_warnings(action="ignore"):
                 draft = read_draft(self._upload)
             draft.settle()
             table, texts = draft.table, draft.texts
         else:
             table, texts = self.load(), texts_of(self.load())
-        roles = {
-            n: role for n, role in roles_of(table).items() if role not in (WORDS, COUNTS, EMPTY)
-        }
+        roles = {n: role for n, role in roles_of(table).items() if role not in (COUNTS, EMPTY)}
         return list(dict.fromkeys(texts)), roles
 
     def chosen(self, **options: Any) -> tuple[pd.DataFrame, str]:
         """The table as `read_features` gives it with those options, and the code for that."""
+        options["variant"] = self._upload and self.variant.value
         given = {name: value for name, value in options.items() if value}
         if not given and not self._upload:
             return self.load(), self._code()

@@ -61,6 +61,7 @@ def read_uses(source: Any, model: Model = None, *, encoding: str | None = None) 
 
 def _rows(file: File, encoding: str | None) -> Iterator[dict[str, Any]]:
     for line, row in tables.records_of(file, ["context"], encoding):
+        row = {heading.replace(" ", "_"): cell for heading, cell in row.items()}
         owner = f"{file.label}, line {line}"
         for column in (name for name in _NEEDED if name not in row):
             raise HistsemError(lacks(file.label, column, row))

@@ -51,7 +51,10 @@ def read_senses(uses: Uses, source: Any, *, encoding: str | None = None) -> Sens
             continue
         examples[label].append(row)
         if (number := _text(record.get("cluster"))).isdecimal() and 0 < int(number) < 1000:
-            clusters[row], name = int(number), _text(record.get("cluster_name")) or number
+            clusters[row], name = (
+                int(number),
+                _text(record.get("cluster_name", record.get("cluster name"))) or number,
+            )
             if names.setdefault(int(number), name) != name:
                 raise HistsemError(
                     f"{owner}, line {line}: cluster {number} is called both {names[int(number)]!r} "

@@ -15,7 +15,7 @@ from .excel import Row
 from .numbers import readings
 from .rows import check_headings, filled, find_header, fitted, is_data
 
-MAX_CELLS = 2_000_000
+MAX_CELLS = 5_000_000
 Grid = list[list[Any]]
 
 

@@ -7,13 +7,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..._base.errors import HistsemError, check_type
-from ...tables.columns import feature_columns, warn_of_bookkeeping
+from ..._base.errors import HistsemError, check_type, listing, warn
+from ...tables.columns import feature_columns, settle_roles, warn_of_bookkeeping
 from ...tables.draft import MISSING, Draft, Names
-from ...tables.features import as_frame, draft_of, one_series, ordered
+from ...tables.features import as_frame, draft_of, one_series, ordered, texts_of
 from ...tables.keys import find_keys
+from ...tables.tallies import evident_variant, tally
 from ..files import File, PathLike, warn_of_encodings
 from .layout import columns_of
+from .ngrams import holds_ngrams, read_ngram
 from .numbers import decimal_mark, doubtful_shares, holds_numbers, number, readings, settled
 from .rows import has_semicolons, rows_of
 
@@ -21,6 +23,8 @@ from .rows import has_semicolons, rows_of
 def read_features(
     path: PathLike | File | pd.DataFrame,
     *,
+    variant: str | None = None,
+    context: str | None = None,
     features: Names | None = None,
     exclude: Names = (),
     incomplete: str = "error",
@@ -37,6 +41,10 @@ def read_features(
 
     Parameters
     ----------
+    variant, context
+        For a table with a row for each token, or with counts for each period and context: the
+        column of variants, or of counts beside a `total`; and the column of contexts. The result
+        has a percentage for each variant or context, with its `_hits` and `_total`.
     features
         The columns to use as features. By default all the numbers that are not bookkeeping.
     exclude
@@ -58,15 +66,24 @@ def read_features(
     >>> hs.read_features("v1.csv", exclude="1400.C")["V1"].to_dict()
     {(1150, '1150.A'): 19.5, (1350, '1350.B'): 24.5}
     """
-    if isinstance(path, pd.DataFrame | pd.Series):
+    given = isinstance(path, pd.DataFrame | pd.Series)
+    if given:
+        draft = draft_of(as_frame(path), year, long=True)
+    else:
+        check_type(path, str | os.PathLike | File, "the path of a CSV or Excel file, or a table")
+        draft = read_draft(_file(path), year, decimal, sheet, encoding)
+    if variant is None and not _is_settled(path):
+        variant = evident_variant(draft.table)
+    if variant is not None or context is not None:
+        table = tally(draft, variant, context, exclude, incomplete)
+        table = settle_roles(table, None, features or feature_columns(table), describe)
+        return ordered(_complete(table) if incomplete == "skip" else table)
+    if given:
         draft = draft_of(as_frame(path), year, features, describe)
         for name in feature_columns(draft.table):
             gaps = dict.fromkeys(np.flatnonzero(draft.table[name].isna()).tolist(), MISSING)
             draft.faults[name] = gaps | draft.faults.get(name, {})
     else:
-        check_type(path, str | os.PathLike | File, "the path of a CSV or Excel file, or a table")
-        file = path if isinstance(path, File) else File.at(path)
-        draft = read_draft(file, year, decimal, sheet, encoding)
         draft.settle(features, describe)
         draft.check_features()
         draft.check_one_series_to_a_column(describe)
@@ -75,6 +92,22 @@ def read_features(
     if features is None and table.attrs != getattr(path, "attrs", None):
         warn_of_bookkeeping(table)
     return table
+
+
+def _is_settled(path: Any) -> bool:
+    """Whether this is a table that histsem has made or read."""
+    return "roles" in getattr(path, "attrs", {})
+
+
+def _file(path: PathLike | File) -> File:
+    return path if isinstance(path, File) else File.at(path)
+
+
+def _complete(table: pd.DataFrame) -> pd.DataFrame:
+    lacking = table[feature_columns(table)].isna().any(axis=1)
+    if lacking.any():
+        warn(f"Left out for want of tokens in some context: {listing(texts_of(table)[lacking])}.")
+    return table[~lacking]
 
 
 def read_draft(
@@ -131,8 +164,17 @@ def _numbers(
     return numbers, faults
 
 
-def read_series(path: PathLike | File, column: str | None = None, **options: Any) -> pd.Series:
+def read_series(
+    path: PathLike | File,
+    column: str | None = None,
+    *,
+    totals: PathLike | None = None,
+    **options: Any,
+) -> pd.Series:
     """Read one column of values by year, for `vnc` or `segment`. Options are `read_features`'.
+
+    In a file of Google Books n-grams, version 2 or 3, `column` is the n-gram. `totals` is Google's
+    file of total counts, which turns its matches into rates per million.
 
     Examples
     --------
@@ -140,6 +182,10 @@ def read_series(path: PathLike | File, column: str | None = None, **options: Any
     >>> hs.read_series("series.csv").to_dict()
     {1900: 3.0, 1910: 4.0}
     """
+    if isinstance(path, str | os.PathLike | File) and holds_ngrams(file := _file(path)):
+        return read_ngram(file, column, None if totals is None else File.at(totals))
+    if totals is not None:
+        raise HistsemError("totals= is for Google Books n-grams, and this is not a file of them.")
     chosen: dict[str, Any] = {} if column is None else {"features": [column]}
     table = one_series(read_features(path, **options | chosen))
     return table[feature_columns(table)[0]].droplevel("text")

@@ -127,7 +127,8 @@ def _texts(
         letter, _, written, *_ = f"{code}::".split(":")  # ALLEN_001:E2:1579:AUTOGRAPH:OTHER
         if date := dater.find(file, letter, written.strip("_") or None):
             kind, scheme = str(date.details.get("genre", genre)), sentences[0].scheme
-            yield Text(letter or name, *date[:2], kind, scheme, labels, tuple(sentences))
+            details = tuple(date.details.items())
+            yield Text(letter or name, *date[:2], kind, scheme, labels, tuple(sentences), details)
 
 
 def _told_apart(texts: list[tuple[Text, File]]) -> list[Text]:

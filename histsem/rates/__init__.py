@@ -1,0 +1,1 @@
+"""Rates of change: S-curves, and the Constant Rate Effect."""
