@@ -31,8 +31,8 @@ def best(function, repeats=3):
     return min(times), result
 
 
-def megabytes(field):
-    return int(Path("/proc/self/status").read_text().split(field + ":")[1].split()[0]) / 977
+def megabytes(field, process="self"):
+    return int(Path(f"/proc/{process}/status").read_text().split(field + ":")[1].split()[0]) / 977
 
 
 def alone(function, *args):

@@ -5,6 +5,8 @@ import lzma
 import shutil
 import subprocess
 import tempfile
+from functools import partial
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -129,34 +131,73 @@ def logistic():
     lme4(f"glmer({formula}, d, binomial)", data, ours, fit, "20x")
 
 
-def train():
+def skipgram(file):
+    """With histsem's default dimensions, window and least count."""
     from gensim.models import Word2Vec
     from gensim.utils import simple_preprocess
 
-    files = sorted((CORPORA / "english-fiction" / "texts").iterdir())[2:6]
-    with tempfile.TemporaryDirectory() as folder:
-        for file in files:
-            with open(f"{folder}/{file.stem}", "wb") as out:
-                out.write(lzma.decompress(file.read_bytes()))
+    with open(file) as lines:
+        books = [simple_preprocess(json.loads(line)["text"], min_len=1) for line in lines]
+    pieces = [book[i : i + 10_000] for book in books for i in range(0, len(book), 10_000)]
+    return Word2Vec(pieces, vector_size=100, window=4, min_count=20, sg=1, workers=cores()).wv
 
-        def skipgram(file):
-            with open(f"{folder}/{file.stem}") as lines:
-                books = [simple_preprocess(json.loads(line)["text"], min_len=1) for line in lines]
-            pieces = [book[i : i + 10_000] for book in books for i in range(0, len(book), 10_000)]
-            return Word2Vec(pieces, vector_size=100, window=4, min_count=50, sg=1, workers=cores())
 
-        ours, emb = best(lambda: hs.train(hs.read_corpus(folder), min_count=50))
-        theirs, models = best(lambda: list(map(skipgram, files)), 1)
-    # Different methods agree only in part. By chance, lists of ten would share 0.02 words.
-    shared = [
-        dict(models[0].wv.most_similar(word)).keys() & set(hs.neighbors(emb, word, 1860)["word"])
-        for word in emb.words(1860)[:500]
-        if word in models[0].wv
-    ]
-    assert np.mean(list(map(len, shared))) > 1
-    report(
-        "`read_corpus` and `train`, 13M words", "gensim's skip-gram, unaligned", ours, theirs, "15x"
+def plain_ppmi(file):
+    """histsem's method, as one would write it with scikit-learn and SciPy."""
+    from gensim.models import KeyedVectors
+    from scipy import sparse
+    from sklearn.decomposition import TruncatedSVD
+    from sklearn.feature_extraction.text import CountVectorizer
+
+    split = CountVectorizer(token_pattern=r"[^\W\d_]+").build_analyzer()
+    with open(file) as lines:
+        tokens = [token for line in lines for token in split(json.loads(line)["text"])]
+    ids, words = pd.factorize(np.array(tokens, object))
+    common = np.bincount(ids) >= 20
+    ids, n = (common.cumsum() - 1)[ids[common[ids]]], common.sum()
+    counts = sum(
+        sparse.csr_array((np.ones(len(ids) - gap, np.float32), (ids[gap:], ids[:-gap])), (n, n))
+        for gap in range(1, 5)
     )
+    counts = (counts + counts.T).tocoo()
+    totals = counts.sum(axis=1)
+    contexts = totals**0.75 / (totals**0.75).sum()
+    counts.data = np.log(counts.data / totals[counts.row] / contexts[counts.col]).clip(0)
+    counts.eliminate_zeros()
+    svd = TruncatedSVD(100, algorithm="arpack", tol=1e-4)
+    vectors = svd.fit_transform(counts.tocsr()) / svd.singular_values_**0.5
+    keyed = KeyedVectors(100)
+    keyed.add_vectors(list(words[common]), vectors)
+    return keyed
+
+
+def train():
+    for language in ("english", "french", "german"):
+        with tempfile.TemporaryDirectory() as folder:
+            files = [Path(folder, f"{decade}s.jsonl") for decade in (1880, 1910)]
+            for file in files:
+                packed = CORPORA / f"{language}-fiction" / "texts" / f"{file.name}.xz"
+                file.write_bytes(lzma.decompress(packed.read_bytes()))
+            ours, emb = best(lambda: hs.train(hs.read_corpus(folder)))
+            work = f"`read_corpus` and `train` at their defaults, 6M {language.title()} words"
+            # By chance, lists of ten would share 0.02 words.
+            for peer, make, least, target in [
+                ("gensim's skip-gram: another method, unaligned", skipgram, 1, "15x"),
+                ("the same method in scikit-learn and SciPy, unaligned", plain_ppmi, 7, "3x"),
+            ]:
+                theirs, (keyed, _) = best(partial(each, make, files), 1)
+                shared = [
+                    hs.neighbors(emb, word, 1880)["word"].isin(dict(keyed.most_similar(word))).sum()
+                    for word in emb.words(1880)[:500]
+                    if word in keyed
+                ]
+                assert np.mean(shared) > least, np.mean(shared)
+                report(work, peer, ours, theirs, target)
+                work = "the same"
+
+
+def each(function, items):
+    return list(map(function, items))
 
 
 def vnc():

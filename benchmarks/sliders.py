@@ -1,13 +1,11 @@
 """From a control's event to the repainted chart, in Chromium, against an empty chart's redraw."""
 
-import statistics
 import tempfile
 from pathlib import Path
+from statistics import median
 
 import browser
-from measure import best, header, row, seconds
-
-import histsem as hs
+from measure import header, row, seconds
 
 EMPTY = """
 import altair as alt, ipywidgets as w
@@ -34,41 +32,31 @@ def main():
     with (
         tempfile.TemporaryDirectory() as folder,
         browser.server(folder, "lab", "course") as address,
-        browser.page_for(address) as page,
+        browser.page_for(address, height=2400) as page,
     ):
-
-        def show(number, code):
-            name = f"{number:05}.ipynb"
-            browser.write_notebook(Path(folder, "course", name), ["import histsem as hs", code])
-            browser.open_notebook(page, address, name)
-            browser.run_all(page)
-
-        show(99, EMPTY)
-        box = page.locator(".empty")
-        box.locator("svg.marks").wait_for()
-        box.evaluate(WATCH)
-        empty = statistics.median(browser.press_right(box, "n") for _ in range(15))
-        browser.close_notebook(page)
-        print(f"An empty chart redraws in {seconds(empty)}.\n")
-        header(
-            "Panel",
-            "Each control: median of three moves, as a ratio to that",
-            "Slowest first move",
-            "Python alone",
-        )
+        header("Panel", "Empty chart", "Median move", "Controls at 2 or over", "Slowest first move")
         for number, (name, code) in enumerate(browser.PANELS.items()):
-            show(number, code)
-            panel, ratios, firsts = page.locator(".histsem-panel"), [], []
-            for label in browser.labels(panel):
-                times = [browser.use(panel, label, turn) for turn in range(3)]
-                if None not in times:
-                    ratios.append(f"{label.split(' (')[0]} {statistics.median(times) / empty:.1f}")
-                    firsts.append((times[0], label.split(" (")[0]))
+            cells = ["import histsem as hs", code, EMPTY]
+            browser.write_notebook(Path(folder, "course", f"{number:05}.ipynb"), cells)
+            browser.open_notebook(page, address, f"{number:05}.ipynb")
+            browser.run_all(page)
+            row(f"`{name}`", *moves(page.locator(".histsem-panel"), page.locator(".empty")))
             browser.close_notebook(page)
-            python, _ = best(eval(code, {"hs": hs}).refresh)
-            row(
-                f"`{name}`",
-                ", ".join(ratios),
-                f"{max(firsts)[1]} {max(firsts)[0] / empty:.1f}",
-                f"{python / empty:.1f}",
-            )
+
+
+def moves(panel, box):
+    """Each control is moved three times, in turn with the empty chart in the same notebook."""
+    box.locator("svg.marks").wait_for()
+    box.evaluate(WATCH)
+    ratios, firsts, empties = {}, {}, []
+    for label in browser.labels(panel):
+        times = [(browser.use(panel, label, n), browser.press_right(box, "n")) for n in range(3)]
+        own, empty = zip(*times)
+        if None not in own:
+            name = label.split(" (")[0]
+            ratios[name], firsts[name] = median(own) / median(empty), own[0]
+            empties += empty
+    slow = ", ".join(f"{name} {ratio:.1f}" for name, ratio in ratios.items() if ratio >= 2)
+    worst = max(firsts, key=firsts.get)
+    middle = f"{median(ratios.values()):.1f}"
+    return seconds(median(empties)), middle, slow, f"{worst}, {seconds(firsts[worst])}"

@@ -3,22 +3,22 @@
 import contextlib
 import io
 import os
-import subprocess
-import sys
+import signal
 import tempfile
 import time
 from functools import cached_property
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 import pandas as pd
 from archives import write_archive
-from measure import alone, best, header, megabytes, row, seconds
+from measure import alone, header, megabytes, row, seconds
 from support import dated, random_arrays
 
 import histsem as hs
 from histsem import cli
-from histsem.course import notebooks as course
+from histsem._base import work
 
 CLAUSE = "( (IP-MAT (NP-SBJ (PRO-N hann)) (HVDI hafði) (VBN séð) (NP-OB1 (N-A skip))))\n"
 
@@ -67,6 +67,18 @@ class Inputs:
         )
 
     @cached_property
+    def tokens(self):
+        """A row for each of 100 tokens a text."""
+        text = np.arange(int(20_000 * self.scale)) // 100
+        year = 1400 + text * 300 // len(self.table)
+        odds = (year - 1550) / 50 + self.rng.normal(size=len(self.table))[text]
+        variant = np.where(self.rng.logistic(size=len(text)) < odds, "new", "old")
+        context = self.rng.choice(["question", "negative"], len(text))
+        return pd.DataFrame(
+            {"year": year, "text": [f"t{i}" for i in text], "context": context, "variant": variant}
+        )
+
+    @cached_property
     def treebank(self):
         return hs.read_treebank(self.file("1200.psd"))
 
@@ -76,6 +88,8 @@ class Inputs:
             "parquet": lambda: self.frame.to_parquet(name),
             "texts.csv": lambda: self.frame.to_csv(name),
             "table.csv": lambda: self.table.to_csv(name),
+            "tokens.csv": lambda: self.tokens.to_csv(name, index=False),
+            "corpus": lambda: hs.save(self.corpus, name),
             "xlsx": lambda: self.table.reset_index().to_excel(name),
             "histsem": lambda: hs.save(self.emb, name),
             "vec": lambda: hs.write_word2vec(self.emb, 1850, name),
@@ -106,6 +120,14 @@ CASES = {
     "`read_corpus`, tagged TEI (a tenth)": lambda i: (hs.read_corpus, i.file("1850.xml")),
     "`concordance`": lambda i: (hs.concordance, i.corpus, "w900"),
     "`word_frequency`": lambda i: (hs.word_frequency, i.corpus, "w900"),
+    "`concordance`, a phrase": lambda i: (hs.concordance, i.corpus, "w1 w2*"),
+    "`collocates`": lambda i: (hs.collocates, i.corpus, "w90"),
+    "`usage_change`": lambda i: (hs.usage_change, i.corpus),
+    "`usage_evidence`": lambda i: (hs.usage_evidence, i.corpus, "w90"),
+    "`meaning_stages` of a corpus": lambda i: (hs.meaning_stages, i.corpus, "w90"),
+    "`uses` and `senses`": lambda i: (lambda c: hs.senses(hs.uses(c, "w90")), i.corpus),
+    "`save` a corpus": lambda i: (lambda c: hs.save(c, "out"), i.corpus),
+    "`load` a corpus": lambda i: (hs.load, i.file("a.corpus")),
     "`train`": lambda i: (hs.train, i.corpus),
     "`significance`, 3 shuffles": lambda i: (
         lambda c: hs.significance(c, (1850, 1860), shuffles=3, max_words=4000),
@@ -145,6 +167,9 @@ CASES = {
     ),
     "`read_features`, CSV": lambda i: (hs.read_features, i.file("table.csv")),
     "`read_features`, Excel": lambda i: (hs.read_features, i.file("a.xlsx")),
+    "`read_features`, tokens": lambda i: (hs.read_features, i.file("tokens.csv")),
+    "`s_curve`": lambda i: (hs.s_curve, hs.read_features(i.tokens)),
+    "`mixed_model`, logistic": lambda i: (hs.mixed_model, "variant ~ year", i.tokens, "text"),
     "`read_treebank`": lambda i: (hs.read_treebank, i.file("1200.psd")),
     "`Treebank.count`": lambda i: (i.treebank.count, hs.POSTER_FEATURES),
     "`vnc`": lambda i: (hs.vnc, i.table["f1"]),
@@ -156,8 +181,21 @@ CASES = {
         hs.compare_periods,
         {"a": hs.segment(i.table, 3), "b": hs.diahclust(i.table)},
     ),
-    "panel `two_measures`, opening": lambda i: (hs.widgets.two_measures, i.emb, i.word),
-    "panel `segment`, opening": lambda i: (hs.widgets.segment, i.table),
+    **{
+        f"panel `{name}`, opening": lambda i, name=name, data=data: (
+            getattr(hs.widgets, name),
+            *data(i),
+        )
+        for names, data in {
+            "neighbors two_measures stages": lambda i: (i.emb, i.word),
+            "top_changes nouns_and_verbs": lambda i: (i.emb,),
+            "concordance collocates usage_change senses": lambda i: (i.corpus, "w90"),
+            "vnc diahclust segment": lambda i: (i.table,),
+            "s_curve": lambda i: (hs.read_features(i.tokens),),
+        }.items()
+        for name in names.split()
+    },
+    "`histsem curves`": lambda i: (cli.main, ["curves", i.file("tokens.csv")]),
     "`histsem train`": lambda i: (
         cli.main,
         ["train", i.file("a.jsonl"), "-o", "out", "--overwrite"],
@@ -173,6 +211,20 @@ CASES = {
 }
 
 
+@contextlib.contextmanager
+def watching():
+    """The moments at which progress was reported, and at which Ctrl-C would have been heard."""
+    shown, heard = [], []
+    signal.signal(signal.SIGALRM, lambda *_: heard.append(time.perf_counter()))
+    signal.setitimer(signal.ITIMER_REAL, 0.1, 0.1)
+    with (
+        mock.patch.object(work._Reported, "display", lambda *_: shown.append(time.perf_counter())),
+        work.reporting_to(print),
+    ):
+        yield shown, heard
+    signal.setitimer(signal.ITIMER_REAL, 0)
+
+
 def time_case(name):
     cells = []
     for scale in (0.1, 0.1, 1, 10):  # the first run only loads what is imported on first use
@@ -184,31 +236,18 @@ def time_case(name):
         ):
             function, *args = CASES[name](Inputs(scale))
             Path("/proc/self/clear_refs").write_text("5")  # forget the peak so far
-            before, began = megabytes("VmRSS"), time.perf_counter()
-            result = function(*args)
-            cells.append(seconds(time.perf_counter() - began))
+            with watching() as moments:
+                before, began = megabytes("VmRSS"), time.perf_counter()
+                result = function(*args)
+                ended = time.perf_counter()
+            cells.append(seconds(ended - began))
             assert function is not cli.main or result == 0
-    return *cells[1:], f"{megabytes('VmHWM') - before:.0f} MB"
-
-
-def first_picture(path):
-    began, found = time.perf_counter(), []
-
-    def note(cell, **_):
-        if any("image/png" in output.get("data", {}) for output in cell.outputs):
-            found.append(time.perf_counter() - began)
-
-    course.run(path, on_cell_executed=note)
-    return f"{path.name[:2]}: {found[0]:.1f} s"
+            assert getattr(result, "view", True) is not None, result.message
+    gaps = [seconds(np.diff([began, *each, ended]).max()) * (ended - began > 2) for each in moments]
+    return *cells[1:], f"{megabytes('VmHWM') - before:.0f} MB", *gaps
 
 
 def main():
-    header("Work", "Small", "Usual", "Ten times", "Extra memory there")
+    header("Work", "Small", "Usual", "Ten times", "Extra memory", "No progress for", "Deaf for")
     for name in CASES:
         row(name, *alone(time_case, name))
-    took, _ = best(lambda: subprocess.run([sys.executable, "-c", "import histsem"], check=True))
-    print(f"\nStarting Python and `import histsem`: {seconds(took)}.")
-    print(
-        "From a cold kernel to each notebook's first picture:",
-        ", ".join(map(first_picture, course.notebooks())),
-    )

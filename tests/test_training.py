@@ -1,7 +1,6 @@
 import pickle
 from collections import Counter
 
-import joblib
 import numpy as np
 import pandas as pd
 import pytest
@@ -89,18 +88,6 @@ def test_training_is_repeatable_and_finds_the_topics(method):
     assert {word[0] for word in hs.neighbors(emb, "a1", 1860, 8)["word"]} == {"a"}
     assert (emb.settings["method"], emb.aligned) == (method, True)
     assert emb.vocabulary(1850)["pos"].dropna().to_dict() == {"a1": "NOUN"}
-
-
-def test_the_same_call_runs_on_dask():
-    distributed = pytest.importorskip("distributed")
-    corpus = hs.read_corpus(topic_frame())
-    cluster = distributed.LocalCluster(
-        n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
-    )
-    with cluster, distributed.Client(cluster) as client, joblib.parallel_config("dask"):
-        emb = hs.train(corpus, **SMALL)
-        assert sum(client.run(lambda dask_worker: dask_worker.state.executed_count).values()) >= 2
-    same_vectors(emb, hs.train(corpus, **SMALL))
 
 
 @pytest.mark.parametrize("seed", range(10))

@@ -3,6 +3,8 @@
 import os
 from pathlib import Path
 
+from platformdirs import user_cache_path
+
 _PACKAGE = Path(__file__).parent.parent
 # A wheel carries data/ and notebooks/ inside the package; a checkout has them beside it.
 _ROOT = _PACKAGE / "shipped" if (_PACKAGE / "shipped").is_dir() else _PACKAGE.parent
@@ -12,6 +14,4 @@ NOTEBOOKS = _ROOT / "notebooks"
 
 def cache_folder() -> Path:
     """The folder for downloads: `HISTSEM_DATA`, or else the system's cache folder."""
-    import pooch
-
-    return Path(os.environ.get("HISTSEM_DATA") or pooch.os_cache("histsem")).expanduser()
+    return Path(os.environ.get("HISTSEM_DATA") or user_cache_path("histsem")).expanduser()

@@ -1,5 +1,6 @@
 """Long jobs: a progress bar, and a map that uses every core."""
 
+import gc
 import sys
 import threading
 from collections import deque
@@ -9,11 +10,13 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
 from io import StringIO
+from itertools import chain, islice
 from numbers import Integral
 from typing import Any, TypeVar
 
 import numpy as np
-from joblib import cpu_count
+from joblib import Parallel, cpu_count, delayed
+from joblib.parallel import ThreadingBackend, get_active_backend
 from threadpoolctl import ThreadpoolController
 from tqdm import tqdm
 
@@ -105,3 +108,45 @@ def by_blocks(
     blocks = np.array_split(rows, min(len(rows), rounds * cores()))
     results = progress(threaded(function, blocks), label, total=len(blocks))
     return tuple(np.concatenate(parts) for parts in zip(*results))
+
+
+@contextmanager
+def without_collection() -> Iterator[None]:
+    """Millions of new objects with no cycles, as in a tree, would set off the collector in vain."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if not gc.get_freeze_count():
+            gc.freeze()  # there and back, which leaves them among the old and seldom examined
+            gc.unfreeze()
+        if collecting:
+            gc.enable()
+
+
+def _on_threads() -> bool:
+    return isinstance(get_active_backend(prefer="threads")[0], ThreadingBackend)
+
+
+def spread(function: Callable[[A], B], items: Iterable[A], n_jobs: int = -1) -> Iterator[B]:
+    """Like `threaded`, but on the backend that the user has chosen in joblib, such as Dask."""
+    if _on_threads():
+        return threaded(function, items, n_jobs)
+    lazily = Parallel(checked_jobs(n_jobs), return_as="generator", batch_size=1)
+    return lazily(map(delayed(function), items))
+
+
+def in_batches(
+    function: Callable[[list[A]], Iterable[B]],
+    items: Iterable[A],
+    total: int,
+    size: int,
+    label: str,
+) -> Iterator[B]:
+    """`spread` a function that takes up to `size` items at once, and yield a result for each."""
+    rest, size = iter(items), max(size, 1)
+    if total <= size and _on_threads():
+        return iter(function(list(rest)) if total else ())
+    batches = iter(lambda: list(islice(rest, size)), [])
+    return chain.from_iterable(progress(spread(function, batches), label, total=-(-total // size)))

@@ -1,5 +1,6 @@
 """A result in, an Altair chart out. Charts draw in JupyterLab without a network."""
 
+from . import _imports  # noqa: F401  (before anything imports Altair)
 from .periods import (
     dendrogram,
     schemes,

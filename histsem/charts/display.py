@@ -1,6 +1,7 @@
 """How a chart reaches the page: a live drawing, and a picture for readers with no kernel."""
 
 import base64
+import json
 from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 from functools import wraps
@@ -79,6 +80,11 @@ def offline(build: Callable[P, Any]) -> Callable[P, Any]:
         return drawn
 
     return built
+
+
+def as_json(chart: Any) -> str:
+    with debug_mode(False):  # as in `offline`
+        return json.dumps(chart.to_dict(validate=False), ensure_ascii=False)
 
 
 def check_result(value: Any, maker: str, *parts: str) -> None:

@@ -14,6 +14,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache, partial
+from itertools import chain
 from pathlib import Path, PurePosixPath
 from typing import IO, Any, cast
 
@@ -134,13 +135,31 @@ class File:
 
 def bounded(stream: IO[str], limit: int, label: str) -> Iterator[str]:
     """The lines of a stream. One that is longer than the limit is refused before it is whole."""
-    while line := stream.readline(_PIECE):
-        pieces = [line]
-        while len(line) == _PIECE and not line.endswith("\n"):
-            if len(pieces) * _PIECE > limit:
+
+    def blocks() -> Iterator[Iterable[str]]:
+        unended, size = [""], 0
+        while block := stream.read(_PIECE):
+            ended, mark, rest = block.rpartition("\n")
+            if size + (block.index("\n") if mark else len(block)) > limit:
                 raise HistsemError(f"{label} has a line over the limit of {limit / 1e6:,.0f} MB.")
-            pieces.append(line := stream.readline(_PIECE))
-        yield "".join(pieces)
+            if mark:
+                first, _, others = (ended + mark).partition("\n")
+                yield ["".join([*unended, first, mark]), *io.StringIO(others, "\n")]
+                unended, size = [], 0
+            unended.append(rest)
+            size += len(rest)
+        yield filter(None, ["".join(unended)])
+
+    return chain.from_iterable(blocks())
+
+
+def pieces(stream: IO[str], limit: int, label: str) -> Iterator[str]:
+    """A stream's text in small pieces, of which there may be no more than the limit in all."""
+    size = 0
+    while piece := stream.read(_PIECE // 16):
+        if (size := size + len(piece)) > limit:
+            raise HistsemError(f"{label} is over the limit of {limit / 1e6:,.0f} MB.")
+        yield piece
 
 
 def warn_of_encodings(files: Iterable[File]) -> None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .._base.work import by_blocks
+from .._base.work import in_batches
 from .division import best_divisions, cuts_of, explained
 
 ALPHA = 0.05
@@ -91,16 +91,19 @@ class Search:
         deviations = self.points - np.average(self.points, axis=0, weights=sizes)
         deviations /= np.sqrt(1 / sizes - 1 / sizes.sum())[:, None]
 
-        def best_shares(numbers: np.ndarray) -> tuple[np.ndarray]:
+        def best_shares(numbers: list[int]) -> np.ndarray:
             orders = [np.random.default_rng([self.seed, i]).permutation(n) for i in numbers]
             tables = deviations[np.array(orders)] * noise  # (shuffles, texts, features)
             tables -= (weights @ tables / weights.sum())[:, None]
             gain, _ = best_divisions(tables, weights, self.edges, self.min_texts, self.most)
             totals = np.einsum("stf,stf->st", tables, tables) @ weights
-            return ((gain / totals.clip(1e-300)[:, None]).clip(0, 1),)
+            return (gain / totals.clip(1e-300)[:, None]).clip(0, 1)
 
-        size = max(1, min(50_000 // (32 * len(self.edges)), 2_000_000 // self.points.size))
-        (shuffled,) = by_blocks(best_shares, np.arange(self.shuffles), size, "Shuffling texts")
+        size = min(50_000 // (32 * len(self.edges)), 2_000_000 // self.points.size)
+        numbers = range(self.shuffles)
+        shuffled = np.array(
+            list(in_batches(best_shares, numbers, len(numbers), size, "Shuffling texts"))
+        )
         real = [explained(self.points, self.cuts(k), weights) for k in range(1, self.most + 1)]
         return Trial(weights, np.array(real), shuffled)
 

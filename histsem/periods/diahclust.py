@@ -1,4 +1,4 @@
-"""DiaHClust, as the authors' R package runs it. chain.py has the fast form.
+"""DiaHClust, as the authors' R package runs it. chain.py and runs.py are the fast form.
 
 `round_by_definition` is one round. While it leaves too many clusters, each is replaced by the
 mean of its vectors, and another round follows.
@@ -17,8 +17,9 @@ from .._base.cures import cure
 from .._base.errors import HistsemError, check_choice, check_count, listing
 from ..tables.columns import feature_columns
 from ..tables.features import as_features, check_texts, texts_of, values_of, without
-from .chain import LINKAGES, Run
+from .chain import LINKAGES
 from .rounds import DiaHClust, Round
+from .runs import Run
 
 
 def round_by_definition(vectors: np.ndarray) -> tuple[float, list[int]]:
@@ -88,12 +89,12 @@ def diahclust(
             f"can be computed. {cure('exclude', *texts_of(table)[flat])}."
         )
     run = Run(values, linkage, max_periods, min_silhouette, shuffles, seed)
-    if run.z < 1e-9:
-        raise HistsemError("All texts correlate perfectly, so there is nothing to divide.")
-    rounds, edges = list[Round](), np.arange(len(table) + 1)
-    for number, found in enumerate(run.rounds(), 1):
-        last, cuts = len(found.cuts) < max_periods, edges[found.cuts]
+    rounds = list[Round]()
+    for number, found in enumerate(run.rounds([np.arange(len(table))]), 1):
+        if number == 1 and found.z[0] < 1e-9:
+            raise HistsemError("All texts correlate perfectly, so there is nothing to divide.")
+        cuts = found.edges[found.begins][1:]
+        last = len(cuts) < max_periods
         recut = partial(run.recut, None if last else number)
-        rounds.append(Round("DiaHClust", table, cuts, number, last, found, edges, run, recut=recut))
-        edges = np.concatenate([[0], cuts, [len(table)]])
+        rounds.append(Round("DiaHClust", table, cuts, number, last, found, run, recut=recut))
     return DiaHClust(rounds)

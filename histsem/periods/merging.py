@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from heapq import heapify, heappop, heappush
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -19,7 +20,7 @@ def merge_neighbors(
     runs on either side, or -1. The caller may update what `cost` reads before the next step.
     """
     left, right = list(range(-1, n)), [*range(1, n + 1), -1]
-    heap = [(_rounded(price := cost(i - 1, i, i + 1)), i, i - 1, i + 1, price) for i in range(1, n)]
+    heap = [(rounded(price := cost(i - 1, i, i + 1)), i, i - 1, i + 1, price) for i in range(1, n)]
     heapify(heap)
     while heap:
         _, cut, start, stop, price = heappop(heap)
@@ -30,13 +31,13 @@ def merge_neighbors(
         yield before, start, cut, stop, after, price
         if before >= 0:
             price = cost(before, start, stop)
-            heappush(heap, (_rounded(price), start, before, stop, price))
+            heappush(heap, (rounded(price), start, before, stop, price))
         if after >= 0:
             price = cost(start, stop, after)
-            heappush(heap, (_rounded(price), stop, start, after, price))
+            heappush(heap, (rounded(price), stop, start, after, price))
 
 
-def _rounded(price: float) -> float:
+def rounded(price: Any) -> Any:
     # Drop the last 16 bits (Veltkamp's split), so that rounding noise does not break a true tie.
     big = price * 65537
     return big - (big - price)

@@ -1,6 +1,6 @@
 """`Periods`: the one result of every method that divides time."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -18,6 +18,14 @@ from ..tables.columns import account_of, column_roles, feature_columns, size_col
 from ..tables.features import as_features, texts_of, values_of, years_of
 from .division import explained
 
+Sample = tuple[np.ndarray, np.ndarray]  # some rows of a table, and a year for each
+Recut = Callable[[Sequence[Sample]], list[np.ndarray]]
+
+
+def one_by_one(method: Callable[..., np.ndarray], samples: Sequence[Sample]) -> list[np.ndarray]:
+    """A `Recut`, for a method that takes one sample."""
+    return [method(*sample) for sample in samples]
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Periods(Shown):
@@ -30,13 +38,13 @@ class Periods(Shown):
     cuts
         The row at which each period after the first begins.
     recut
-        Given some rows and a year for each, the cuts that the same method makes in them.
+        For each of some samples, the cuts that the same method makes in it.
     """
 
     method: str
     features: pd.DataFrame
     cuts: np.ndarray
-    recut: Callable[[np.ndarray, np.ndarray], np.ndarray] | None = field(default=None, kw_only=True)
+    recut: Recut | None = field(default=None, kw_only=True)
     limits: Spans | None = field(default=None, kw_only=True)
 
     @classmethod

@@ -9,9 +9,10 @@ import pandas as pd
 from .._base.errors import listing
 from .._base.value import Shown
 from ..tables.columns import account_of
-from .chain import Clustering, Run, unit_silhouettes
+from .chain import unit_silhouettes
 from .merging import merge_table
 from .result import Periods, silhouettes
+from .runs import Clustering, Run
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -21,13 +22,17 @@ class Round(Periods):
     number: int
     last: bool
     _found: Clustering
-    _edges: np.ndarray  # the text at which each of this round's units begins
     _run: Run
+
+    @property
+    def _edges(self) -> np.ndarray:
+        """The text at which each of this round's units begins, and then the number of texts."""
+        return np.append(self._found.edges[0, :-1], len(self._years))
 
     @cached_property
     def silhouette(self) -> float:
         """The authors' figure, on distances in which non-adjacent texts are all far apart."""
-        return self._found.silhouette
+        return float(self._found.silhouettes[0])
 
     @property
     def true_silhouette(self) -> float:
@@ -57,22 +62,28 @@ class Round(Periods):
     @cached_property
     def texts(self) -> pd.DataFrame:
         """Each text's period, the silhouette of the unit that it is in, and its true one."""
+        cuts = np.flatnonzero(self._found.begins[0])[1:]
         return self.labels.to_frame().assign(
-            silhouette=np.repeat(unit_silhouettes(self._found), np.diff(self._edges)),
+            silhouette=np.repeat(
+                unit_silhouettes(self._found.closeness[0], cuts), np.diff(self._edges)
+            ),
             true_silhouette=silhouettes(self._run.points, self.labels.to_numpy()),
         )
 
     @property
     def merges(self) -> pd.DataFrame:
         """The round's dendrogram: a row per merge, with its `height`."""
-        table = merge_table(np.array(self._found.steps), self.features, self._edges)
-        return table.assign(height=self._found.heights)
+        start, stop, cost, step = (part[0] for part in self._found.merges)
+        cuts = np.argsort(step)[: len(step) - 2]
+        table = merge_table(np.c_[start[cuts], cuts, stop[cuts]], self.features, self._edges)
+        return table.assign(height=self._found.z[0] * (1 + cost[cuts]))
 
     @property
     def scores(self) -> pd.Series:
         """The authors' figure for every number of clusters that the round could have kept."""
-        index = pd.RangeIndex(2, len(self._found.by_size) + 2, name="n_periods")
-        return pd.Series(self._found.by_size, index, name="silhouette")
+        scores = self._found.scores[0, :-3][::-1].copy()
+        index = pd.RangeIndex(2, len(scores) + 2, name="n_periods")
+        return pd.Series(scores, index, name="silhouette")
 
     def describe(self) -> str:
         missed = (

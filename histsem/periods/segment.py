@@ -21,7 +21,7 @@ from ..tables.features import as_features, check_texts, values_of, year_edges, y
 from .chance import Search
 from .division import best_divisions, cuts_of, room
 from .kinds import without_kinds
-from .result import text_weights
+from .result import one_by_one, text_weights
 from .segmentation import Segmentation
 
 MAX_PERIODS = 200
@@ -117,7 +117,7 @@ def segment(
         check = Search(_centred(left, heft, standardize), *settings)
     search = Search(_centred(values, heft, standardize), *settings, check)
     k = n_periods or search.choose()
-    recut = partial(_recut, values, heft, k, min_texts, standardize)
+    recut = partial(one_by_one, partial(_recut, values, heft, k, min_texts, standardize))
     cuts = search.cuts(k)
     return Segmentation(method, table, cuts, search, n_periods, no_room, recut=recut)
 

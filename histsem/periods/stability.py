@@ -1,20 +1,22 @@
 """How far a periodisation can be trusted, and how several compare."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
-from itertools import pairwise
-from typing import Any
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain, pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from .._base.errors import HistsemError, check_count, check_type, listing
 from .._base.value import Shown
-from .._base.work import progress
+from .._base.work import in_batches
 from ..tables.bins import extents
 from ..tables.features import as_features, texts_of
-from .result import Periods, as_periods
+from .result import Periods, Recut, as_periods
 from .rounds import Round
+from .runs import BATCH
 from .segment import segment
 
 KEPT_SHARE = 0.8
@@ -65,7 +67,7 @@ def stability(
     True
     """
     periods = as_periods(periods)
-    if periods.recut is None:
+    if (recut := periods.recut) is None:
         raise HistsemError(
             "These boundaries were given, not found, so there is no method to rerun."
         )
@@ -74,64 +76,82 @@ def stability(
     n = len(years)
     if n < 5:
         raise HistsemError(f"stability needs at least five texts, and has {n}.")
-    real = _Reruns(periods.recut, years, np.arange(n), periods.cuts, rng)
+    real = _Order(years, np.arange(n), periods.cuts)
     table = pd.DataFrame(index=pd.Index(periods.boundaries, name="boundary"))
 
-    survived, begun = zip(*(real.resample() for _ in progress(range(resamples), "Resampling")))
+    def run(trials: Iterable[Trial], count: int, label: str) -> list[Outcome]:
+        return list(in_batches(partial(_outcomes, recut), trials, count, BATCH // n, label))
+
+    draws = ((real, real.resample(rng)) for _ in range(resamples))
+    survived, begun = zip(*run(draws, resamples, "Resampling"))
     table["resampled"] = np.mean(survived, axis=0)
-    table["resampled_shuffled"], chance_left_out = real.by_chance()
-    table["leave_one_out"], table["leave_one_out_shuffled"] = np.nan, chance_left_out
+
+    trials = _by_chance(recut, years, rng) if len(periods.cuts) else []
+    chance = [own for own, _ in run(trials, len(trials), "Shuffling texts")]
+    table["resampled_shuffled"] = pd.Series(chain(*chance[::2]), dtype=float).mean()
+    table["leave_one_out"] = np.nan
+    table["leave_one_out_shuffled"] = pd.Series(chain(*chance[1::2]), dtype=float).mean()
     if isinstance(periods, Round):
-        orders = progress(range(resamples), "Reordering")
-        table["reordered"] = np.mean([real.resample(share=1)[0] for _ in orders], axis=0)
+        draws = ((real, real.resample(rng, share=1)) for _ in range(resamples))
+        table["reordered"] = np.mean(
+            [own for own, _ in run(draws, resamples, "Reordering")], axis=0
+        )
     table["moved_by"] = [[] for _ in periods.cuts]
     if leave_one_out:
-        held = np.array([real.leave_out(i) for i in progress(range(n), "Leaving out")])
+        draws = ((real, real.without(place)) for place in range(n))
+        held = np.array([own for own, _ in run(draws, n, "Leaving out")])
         table["leave_one_out"] = held.mean(axis=0)
         table["moved_by"] = [texts_of(periods.features)[~column].tolist() for column in held.T]
     counts = pd.Series(np.concatenate(begun)).value_counts().reindex(np.unique(years), fill_value=0)
     return Stability(periods, table, (counts / resamples).rename_axis("year").rename("support"))
 
 
-@dataclass(frozen=True)
-class _Reruns:
+class _Order(NamedTuple):
     """A method's `cuts` in the `texts`, which are rows of its table, each standing at a year."""
 
-    recut: Callable[[np.ndarray, np.ndarray], np.ndarray]
     years: np.ndarray
     texts: np.ndarray
     cuts: np.ndarray
-    rng: np.random.Generator
 
-    def resample(self, share: float = KEPT_SHARE) -> tuple[list[bool], np.ndarray]:
-        places = self.rng.permutation(len(self.years))[: round(share * len(self.years))]
-        return self._rerun(places[np.argsort(self.years[places], kind="stable")])
+    def resample(self, rng: np.random.Generator, share: float = KEPT_SHARE) -> np.ndarray:
+        places = rng.permutation(len(self.years))[: round(share * len(self.years))]
+        return places[np.argsort(self.years[places], kind="stable")]
 
-    def leave_out(self, place: int) -> list[bool]:
-        return self._rerun(np.delete(np.arange(len(self.years)), place))[0]
+    def without(self, place: int) -> np.ndarray:
+        return np.delete(np.arange(len(self.years)), place)
 
-    def _rerun(self, places: np.ndarray) -> tuple[list[bool], np.ndarray]:
-        """Which boundaries survive among the texts at these places, and where periods begin."""
-        years = self.years[places]
-        begun = years[self.recut(self.texts[places], years)]
-        left, unclaimed, survived = np.sort(places), begun.tolist(), []
-        for first, stop in pairwise(np.searchsorted(left, [*self.cuts, len(self.years)])):
+
+Trial = tuple[_Order, np.ndarray]  # an order, and the places in it that are kept
+Outcome = tuple[list[bool], np.ndarray]  # which boundaries survive, and where periods begin
+
+
+def _outcomes(recut: Recut, trials: list[Trial]) -> list[Outcome]:
+    samples, outcomes = [(order.texts[kept], order.years[kept]) for order, kept in trials], []
+    for (order, kept), (_, years), cuts in zip(trials, samples, recut(samples)):
+        unclaimed, survived = years[cuts].tolist(), []
+        for first, stop in pairwise(
+            np.searchsorted(np.sort(kept), [*order.cuts, len(order.years)])
+        ):
             # A period that has lost all its texts has lost its boundary, and a cut counts once.
             survived.append(0 < first < stop and years[first] in unclaimed)
             if survived[-1]:
                 unclaimed.remove(years[first])
-        return survived, np.unique(begun)
+        outcomes.append((survived, np.unique(years[cuts])))
+    return outcomes
 
-    def by_chance(self) -> tuple[float, float]:
-        """How often the boundaries of shuffled texts survive resampling, and leaving one out."""
-        n, resampled, left_out = len(self.years), [], []
-        for _ in progress(range(CHANCE_SHUFFLES if len(self.cuts) else 0), "Shuffling texts"):
-            texts = self.rng.permutation(n)
-            noise = replace(self, texts=texts, cuts=self.recut(texts, self.years))
-            for place in self.rng.choice(n, CHANCE_RERUNS, replace=False):
-                resampled += noise.resample()[0]
-                left_out += noise.leave_out(place)
-        return pd.Series(resampled, dtype=float).mean(), pd.Series(left_out, dtype=float).mean()
+
+def _by_chance(recut: Recut, years: np.ndarray, rng: np.random.Generator) -> list[Trial]:
+    """Shuffled texts with their own boundaries: resampled, and with one left out, in turn."""
+    n, orders, draws = len(years), [], []
+    for _ in range(CHANCE_SHUFFLES):
+        orders.append(order := _Order(years, rng.permutation(n), years[:0]))
+        places = rng.choice(n, CHANCE_RERUNS, replace=False)
+        draws.append([kept for at in places for kept in (order.resample(rng), order.without(at))])
+    samples = ((order.texts, years) for order in orders)
+    cuts = in_batches(recut, samples, len(orders), BATCH // n, "Shuffling texts")
+    return [
+        (o._replace(cuts=own), kept) for own, o, each in zip(cuts, orders, draws) for kept in each
+    ]
 
 
 def compare_periods(schemes: Mapping[str, Any], features: Any = None) -> pd.DataFrame:

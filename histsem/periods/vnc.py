@@ -30,7 +30,7 @@ from ..tables.features import (
 )
 from ..tables.headings import is_year_heading
 from .merging import merge_neighbors, merge_table
-from .result import Periods
+from .result import Periods, one_by_one
 
 MAX_POINTS = 2_000_000
 Price = Callable[[int, int, int], float]
@@ -186,7 +186,7 @@ class MergeTree(Shown):
         """The k periods that stand before the last k - 1 merges."""
         check_count("The number of periods", k, high=len(self.merges) + 1)
         cuts = np.sort(self.merges["cut_row"].to_numpy()[::-1][: k - 1])
-        recut = partial(_recut, values_of(self.features), self.cost, k)
+        recut = partial(one_by_one, partial(_recut, values_of(self.features), self.cost, k))
         return Periods(f"VNC ({self.cost})", self.features, cuts, recut=recut)
 
     def _shown(self) -> tuple[str, pd.DataFrame]:

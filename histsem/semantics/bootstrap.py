@@ -64,7 +64,8 @@ def bootstrap(
 
     check_count("resamples", resamples, 3, 1000)
     pair = two_periods(corpus, between, period, unit, training)
-    chosen, real = checked_words(pair, words), Embeddings(pair.fit(pair.dated))
+    chosen, runs = checked_words(pair, words), redrawn(pair, resamples, n_jobs)
+    real = next(runs)
     observed = change(real, chosen, between, k)
 
     def lists(emb: Embeddings) -> list[pd.DataFrame]:
@@ -78,7 +79,7 @@ def bootstrap(
     as_asked = pd.Index(chosen).get_indexer
     own = own.sort_values("word", key=as_asked, kind="stable", ignore_index=True)
     drawn, drawn_lists = [], [own[:0]]
-    for emb in redrawn(pair, resamples, n_jobs):
+    for emb in runs:
         drawn.append(long(change(emb, chosen, k=k, skip_missing=True)))
         drawn_lists += lists(emb)
     spread = pd.concat(drawn).groupby(["word", "measure"])["observed"].agg(["std", "mean", "count"])

@@ -1,13 +1,15 @@
 """Retraining two periods on other mixes of their documents."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import fields
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from .._base.errors import HistsemError, check_choice, check_count, listing, word_list
-from .._base.work import progress, threaded
+from .._base.work import progress, spread
 from .._base.years import checked_pair
 from ..text.controls import shuffle
 from ..text.cooccurrence import Piece, cooccurrences, word_counts, word_stream
@@ -73,40 +75,46 @@ def with_controls(pair: Trainer, count: int, n_jobs: int) -> Iterator[Embeddings
     for _ in range(count):
         piles = shuffle(sizes, targets, rng)
         mixes.append({p: [pieces[i] for i in pile] for p, pile in zip(pair.dated, piles)})
-    fit = _fit_by_subtraction(pair, pieces) if pair.recipe.method == "ppmi" else pair.fit
-    return map(Embeddings, progress(threaded(fit, mixes, n_jobs), "Shuffling", total=len(mixes)))
+    if pair.recipe.method != "ppmi":
+        return map(Embeddings, pair.fit(mixes, "Shuffling", n_jobs))
+    return map(Embeddings, _fit_by_subtraction(pair, pieces, mixes, n_jobs))
 
 
-def _fit_by_subtraction(pair: Trainer, pieces: list[Piece]) -> Callable[[Mix], dict[int, Space]]:
+def _fit_by_subtraction(
+    pair: Trainer, pieces: list[Piece], mixes: list[Mix], n_jobs: int
+) -> Iterator[dict[int, Space]]:
     """What one period lacks, the other has. So count everything once, then one period a mix."""
-    corpus, recipe = pair.corpus, pair.recipe
+    corpus, recipe, plans = pair.corpus, pair.recipe, deque[dict[int, tuple[Any, Any]]]()
     common = np.flatnonzero(pair.totals >= recipe.min_count)
+    stream = partial(word_stream, corpus, vocabulary=common, window=recipe.window)
+    all_pairs = cooccurrences(stream(pieces), len(common), recipe.window)
 
-    def pairs_in(pieces: Sequence[Piece]) -> Any:
-        stream = word_stream(corpus, pieces, common, recipe.window)
-        return cooccurrences(stream, len(common), recipe.window)
+    def jobs() -> Iterator[tuple[Any, ...]]:
+        for mix in mixes:
+            first, _ = mix.values()
+            counts = word_counts(corpus, first)
+            sizes = dict(zip(mix, (counts, pair.totals - counts)))
+            words = {p: pair.vocabulary(sizes[p], p, anchored=mix is not pair.dated) for p in mix}
+            plans.append({p: (words[p], sizes[p]) for p in mix})
+            yield recipe, all_pairs, stream(first), [np.searchsorted(common, words[p]) for p in mix]
 
-    all_pairs = pairs_in(pieces)
+    for matrices in progress(spread(_both_periods, jobs(), n_jobs), "Shuffling", total=len(mixes)):
+        plan = plans.popleft()
+        yield {p: pair.space(p, *plan[p], matrix) for p, matrix in zip(plan, matrices)}
 
-    def fit(mix: Mix) -> dict[int, Space]:
-        first, _ = mix.values()
-        counts, pairs, spaces = word_counts(corpus, first), pairs_in(first), {}
-        periods = zip(mix, (counts, pair.totals - counts), (pairs, all_pairs - pairs))
-        for label, n, matrix in periods:
-            words = pair.vocabulary(n, label, anchored=mix is not pair.dated)
-            at = np.searchsorted(common, words)
-            vectors = ppmi_vectors(matrix[at][:, at], recipe.dimensions, recipe.seed)
-            spaces[label] = pair.space(label, words, n, vectors)
-        return spaces
 
-    return fit
+def _both_periods(job: tuple[Any, ...]) -> list[np.ndarray]:
+    recipe, all_pairs, stream, places = job
+    pairs = cooccurrences(stream, all_pairs.shape[0], recipe.window)
+    periods = zip((pairs, all_pairs - pairs), places)
+    return [ppmi_vectors(own[at][:, at], recipe.dimensions, recipe.seed) for own, at in periods]
 
 
 def redrawn(pair: Trainer, count: int, n_jobs: int) -> Iterator[Embeddings]:
-    """Vectors for `count` draws with replacement within each period."""
+    """Vectors for the dated periods, and then for `count` draws with replacement within each."""
     rng = np.random.default_rng(pair.recipe.seed)
-    mixes = (
+    mixes = [
         {p: [own[i] for i in rng.choice(len(own), len(own))] for p, own in pair.dated.items()}
         for _ in range(count)
-    )
-    return map(Embeddings, progress(threaded(pair.fit, mixes, n_jobs), "Resampling", total=count))
+    ]
+    return map(Embeddings, pair.fit([pair.dated, *mixes], "Resampling", n_jobs))

@@ -209,9 +209,7 @@ class Treebank(Value):
         table = pd.DataFrame(rows)
         first = ["year", "text", "genre"]
         table = table[[*first, *table.columns.drop(first)]]
-        return table.assign(
-            **{name: table[name].convert_dtypes(convert_string=False) for name in queries}
-        )
+        return table.assign(**{name: table[name].convert_dtypes() for name in queries})
 
     @contextmanager
     def _checking(self, clauses: Test) -> Iterator[dict[str, set[str]]]:

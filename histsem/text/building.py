@@ -43,14 +43,14 @@ def corpus_of(
     for batch, encoded, chunks in threaded(prepare, _batches(stream)):
         for doc, text, numbers in zip(batch, encoded, numbering.of_chunks(chunks)):
             kinds, words, own_lemmas, tags = doc.tagged or _UNTAGGED
-            own = np.array(lemma_numbering.of_words(own_lemmas), np.int32)
+            own = lemma_numbering.of_words(own_lemmas)
             lemmas.append(own[kinds].tobytes() if own_lemmas else b"")
             if doc.tagged:
-                numbers = np.array(numbering.of_words(words), np.int32)[kinds]
+                numbers = numbering.of_words(words)[kinds]
                 for word, tag, n in zip(words, tags, np.bincount(kinds).tolist()):
                     tagged[word, tag] += n
             elif tokenizer:
-                numbers = np.array(numbering.of_words(_own_words(doc, tokenizer)), np.int32)
+                numbers = numbering.of_words(_own_words(doc, tokenizer))
             elif lacks_spaces(doc.text):
                 unspaced.append(doc.id)
             checksums.append(crc32(text))

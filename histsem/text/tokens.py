@@ -2,8 +2,9 @@
 
 import difflib
 import unicodedata
+from collections import defaultdict
 from collections.abc import Iterable
-from itertools import chain
+from itertools import chain, compress, count
 
 import numpy as np
 import pyarrow as pa
@@ -11,6 +12,7 @@ import pyarrow.compute as pc
 import regex
 
 from .._base.errors import HistsemError, check_type, listing
+from .._base.work import without_collection
 from .hyphens import join_broken_words
 
 _INSIDE = r"[\p{L}\p{M}\p{N}]"
@@ -62,8 +64,8 @@ def tokenize(text: str) -> list[str]:
 
 
 def _words(text: str) -> list[str]:
-    if text.isascii() and text.isalpha():
-        return [text.lower()]
+    if text.isalpha() and unicodedata.is_normalized("NFKC", text):
+        return [lower(text)]
     return [lower(word) for word in WORD.findall(normalize(text))]
 
 
@@ -114,32 +116,40 @@ def split_chunks(texts: list[bytes]) -> Chunks:
     return coded.dictionary.to_pylist(), coded.indices.to_numpy(), pieces.offsets.to_numpy()
 
 
+def numbering() -> dict[str, int]:
+    """A dictionary that gives each new key the next free number."""
+    return defaultdict(count().__next__)
+
+
 class Numbering:
     """Gives each new word the next free number."""
 
     def __init__(self) -> None:
-        self.numbers: dict[str, int] = {}
-        self._chunks: dict[str, tuple[int, ...]] = {}
+        self.numbers = numbering()
+        self._forget()
 
-    def of_words(self, words: Iterable[str]) -> list[int]:
-        numbers = self.numbers
-        return [numbers.setdefault(word, len(numbers)) for word in words]
+    def _forget(self) -> None:
+        """Each chunk has a number too, under which it has a run of word numbers in `_flat`."""
+        self._chunks = numbering()
+        self._flat, self._sizes = np.zeros(0, np.int32), np.zeros(0, np.int32)
+
+    def of_words(self, words: Iterable[str]) -> np.ndarray:
+        return np.fromiter(map(self.numbers.__getitem__, words), np.int32)
 
     def of_chunks(self, chunks: Chunks) -> list[np.ndarray]:
         """The word numbers of each text that went into `split_chunks`."""
         distinct, codes, starts = chunks
         if len(self._chunks) > 500_000:
-            self._chunks.clear()
-        for chunk in distinct:
-            if chunk not in self._chunks:
-                self._chunks[chunk] = tuple(self.of_words(_words(chunk)))
-        words = [self._chunks[chunk] for chunk in distinct]
-        sizes = np.fromiter(map(len, words), np.int32, len(words))
-        flat = np.fromiter(chain.from_iterable(words), np.int32)
+            self._forget()
+        known = np.fromiter(map(self._chunks.__getitem__, distinct), np.int32, len(distinct))
+        with without_collection():
+            new = list(map(_words, compress(distinct, (known >= len(self._sizes)).tolist())))
+        self._flat = np.concatenate([self._flat, self.of_words(chain.from_iterable(new))])
+        self._sizes = np.concatenate([self._sizes, np.fromiter(map(len, new), np.int32)])
         # Most chunks hold one word, but some hold none or several: spread them out.
-        lengths = sizes[codes]
+        lengths = self._sizes[known].take(codes)
         ends = np.zeros(len(codes) + 1, np.int32)
         np.cumsum(lengths, out=ends[1:])
-        shift = (np.cumsum(sizes, dtype=np.int32) - sizes)[codes] - ends[:-1]
-        numbers = flat[np.repeat(shift, lengths) + np.arange(ends[-1], dtype=np.int32)]
-        return np.split(numbers, ends[starts[1:-1]])
+        firsts = (np.cumsum(self._sizes, dtype=np.int32) - self._sizes)[known].take(codes)
+        places = np.repeat(firsts - ends[:-1], lengths) + np.arange(ends[-1], dtype=np.int32)
+        return np.split(self._flat.take(places), ends[starts[1:-1]])

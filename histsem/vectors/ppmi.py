@@ -4,15 +4,15 @@ from typing import Any
 
 import numpy as np
 
+from .eigen import leading
+
 
 def ppmi_vectors(counts: Any, dimensions: int, seed: int) -> np.ndarray:
     """Weigh counts by PPMI (contexts raised to 0.75) and keep U times the root of S.
 
-    Lanczos iteration runs to convergence. A randomised SVD takes half the time, but moves
-    similarities by about 0.02, which would read as change.
+    Lanczos iteration runs to convergence. A randomised SVD would move similarities
+    by about 0.02, which would read as change.
     """
-    from scipy.sparse.linalg import LinearOperator, eigsh
-
     totals = counts.sum(axis=1, dtype=float)
     contexts = totals**0.75 / (totals**0.75).sum()
     matrix = counts.astype(np.float32)
@@ -22,10 +22,7 @@ def ppmi_vectors(counts: Any, dimensions: int, seed: int) -> np.ndarray:
     matrix.eliminate_zeros()
     if not matrix.nnz:
         return np.zeros((len(totals), dimensions), np.float32)
-    transposed = matrix.T
-    square = LinearOperator(matrix.shape, lambda v: matrix @ (transposed @ v), dtype=np.float32)
-    start = np.random.default_rng(seed).standard_normal(len(totals), np.float32)
-    values, vectors = eigsh(square, dimensions, v0=start, tol=1e-4)
+    values, vectors = leading(matrix, dimensions, seed)
     vectors[np.diff(matrix.indptr) == 0] = 0  # no informative context: absent, not rounding noise
     vectors *= np.sign(vectors[abs(vectors).argmax(axis=0), np.arange(dimensions)])
-    return (vectors * values.clip(0) ** 0.25)[:, ::-1]
+    return (vectors * values.clip(0).astype(np.float32) ** 0.25)[:, ::-1]

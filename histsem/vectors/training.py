@@ -1,15 +1,15 @@
 """From a corpus to aligned vectors, one period at a time."""
 
-from collections.abc import Mapping, Sequence
+from collections import deque
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
 import numpy as np
-from joblib import Parallel, delayed
 
 from .._base.cures import cure
 from .._base.errors import HistsemError, check_choice, check_count, listing, warn
-from .._base.work import checked_jobs, one_blas_thread, progress
+from .._base.work import progress, spread
 from ..text.controls import filled_members, shuffled_members
 from ..text.cooccurrence import Piece, by_frequency, cooccurrences, word_counts, word_stream
 from ..text.corpus import Corpus, check_corpus
@@ -86,23 +86,32 @@ class Trainer:
             )
         return common
 
-    def fit(self, mix: Mix, n_jobs: int = 1) -> dict[int, Space]:
-        """Train each period. Workers get plain arrays, so they may be on other machines."""
-        corpus, recipe, counts, words = self.corpus, self.recipe, self.counts, self.words
-        if mix is not self.dated:
-            counts = {label: word_counts(corpus, mix[label]) for label in mix}
-            words = {label: self.vocabulary(counts[label], label, anchored=True) for label in mix}
-        streams = (word_stream(corpus, mix[p], words[p], recipe.window) for p in mix)
-        jobs = map(delayed(recipe.vectors), streams, map(len, words.values()))
-        lazily: dict[str, Any] = {
-            "return_as": "generator",
-            "pre_dispatch": "n_jobs",
-            "batch_size": 1,
-        }
-        with one_blas_thread():
-            results = Parallel(checked_jobs(n_jobs), prefer="threads", **lazily)(jobs)
-            matrices = progress(results, "Training", total=len(mix), unit=" periods")
-            return {p: self.space(p, words[p], counts[p], m) for m, p in zip(matrices, mix)}
+    def fit(self, mixes: Sequence[Mix], label: str, n_jobs: int) -> Iterator[dict[int, Space]]:
+        """Train each period of each mix. Workers get plain arrays, so they may be elsewhere."""
+        corpus, recipe, plans = (
+            self.corpus,
+            self.recipe,
+            deque[tuple[int, np.ndarray, np.ndarray]](),
+        )
+
+        def jobs() -> Iterator[tuple[np.ndarray, int]]:
+            for mix in mixes:
+                for period, pieces in mix.items():
+                    counts, words = self.counts[period], self.words[period]
+                    if mix is not self.dated:
+                        counts = word_counts(corpus, pieces)
+                        words = self.vocabulary(counts, period, anchored=True)
+                    plans.append((period, words, counts))
+                    yield word_stream(corpus, pieces, words, recipe.window), len(words)
+
+        matrices = spread(lambda job: recipe.vectors(*job), jobs(), n_jobs)
+        spaces = {}
+        for matrix in progress(matrices, label, total=sum(map(len, mixes)), unit=" periods"):
+            period, words, counts = plans.popleft()
+            spaces[period] = self.space(period, words, counts, matrix)
+            if len(spaces) == len(self.dated):
+                yield spaces
+                spaces = {}
 
     def space(self, period: int, words: np.ndarray, counts: np.ndarray, matrix: Any) -> Space:
         """Attach spellings, counts and parts of speech to trained vectors."""
@@ -155,7 +164,7 @@ def train(
     dated = filled_members(corpus, period)
     members = shuffled_members(corpus, period, seed) if control else dated
     real, mix = ({p: list(map(Piece, rows[p])) for p in rows} for rows in (dated, members))
-    spaces = Trainer(corpus, recipe, real).fit(mix if control else real, n_jobs)
+    (spaces,) = Trainer(corpus, recipe, real).fit([mix if control else real], "Training", n_jobs)
 
     summary = corpus.summary(period)
     if thin := [f"{label} ({note})" for label, note in summary["note"].items() if note]:

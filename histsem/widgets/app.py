@@ -80,7 +80,7 @@ class App:
             self.tabs.selected_index = 0
 
         ranking.on_word, ranking.hint = follow, "Click a word's dot to see its neighbours."
-        ranking.refresh()
+        ranking.show()
         return [ranking]
 
     def _texts(self) -> tuple[Corpus, str]:
@@ -107,7 +107,7 @@ class App:
         sample = sample[[*feature_columns(sample), "genre", "clauses"]].round(1)
         panel.files["Save a sample spreadsheet"] = partial(as_csv, "sample", sample)
         panel.source.on_upload = self._share_sheet
-        panel.source.use(self.sheet) if self.sheet else panel.refresh()
+        panel.source.use(self.sheet) if self.sheet else panel.show()
         return [w.HTML(f'<p style="line-height:1.5;max-width:740px;margin:0">{advice}</p>'), panel]
 
     def _share_sheet(self, file: File) -> None:

@@ -1,12 +1,19 @@
 """A panel's part in the browser: view.js draws what a `Feed` holds."""
 
+from contextlib import suppress
 from functools import cache
+from hashlib import sha256
+from importlib.metadata import version
 from pathlib import Path
 
 import anywidget
 import ipywidgets as w
 import traitlets
 import vl_convert
+from platformdirs import user_cache_path
+
+from .._base.errors import HistsemError
+from ..io.writing import writing
 
 
 class Feed(w.Widget):
@@ -28,8 +35,22 @@ class _Script(w.Widget):
 @cache
 def _script() -> _Script:
     """view.js with Vega, 900 kB, which is sent and run once however many panels there are."""
-    view = Path(__file__).with_name("view.js").read_text("utf-8")
-    return _Script(source=vl_convert.javascript_bundle(view))
+    return _Script(source=bundled(Path(__file__).with_name("view.js").read_text("utf-8")))
+
+
+def bundled(script: str) -> str:
+    """A script with Vega. That takes a second, so it is kept for the next kernel."""
+    key = sha256(f"{version('vl-convert-python')} {script}".encode()).hexdigest()[:16]
+    # Not in HISTSEM_DATA, which a class may share: the page runs this file.
+    path = user_cache_path("histsem") / f"panel-{key}.js"
+    with suppress(OSError):
+        return path.read_text("utf-8")
+    source = vl_convert.javascript_bundle(script)
+    with suppress(OSError, HistsemError):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with writing(path) as stream:
+            stream.write(source.encode())
+    return source
 
 
 class Charts(anywidget.AnyWidget):

@@ -1,6 +1,5 @@
 """What every panel is: controls, a sentence, charts, and the code that gives the same result."""
 
-import json
 import threading
 import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -11,12 +10,12 @@ from typing import Any, NamedTuple
 
 import ipywidgets as w
 import pandas as pd
-from altair.utils.schemapi import debug_mode
 from IPython.display import DisplayHandle, display
 
 from .._base.cures import PANEL, in_terms_of
 from .._base.errors import HistsemError, HistsemWarning
 from .._base.work import reporting_to
+from ..charts.display import as_json
 from ..io.tables.export import csv_text
 from .controls import describe
 from .page import Charts, Feed
@@ -127,7 +126,7 @@ class Panel(w.VBox):
             notes.append(f"histsem failed unexpectedly: {error!r}")
         finally:
             self._held, self.message = False, " ".join(filter(None, notes))
-            self._show()
+            self.show()
 
     def _show_progress(self, label: str, done: int, total: int | None) -> None:
         amount = f'value="{done}" max="{total}"' if total else ""
@@ -140,12 +139,12 @@ class Panel(w.VBox):
         role = "alert" if alert else "status"
         self._note.value = f'<p role="{role}" style="{look}">{as_html(words)}</p>'
 
-    def _show(self) -> None:
+    def show(self) -> None:
+        """Send the view to the page, without computing it again."""
         view, feed, (settings, short) = self.view, self._feed, describe(self.controls.values())
         code = view.code if view and not self.in_app else ""
-        with feed.hold_sync(), debug_mode(False):  # as in charts.display.offline
-            specs = [chart.to_dict(validate=False) for chart in view.charts] if view else []
-            feed.specs = [json.dumps(spec, ensure_ascii=False) for spec in specs]
+        with feed.hold_sync():
+            feed.specs = [as_json(chart) for chart in view.charts] if view else []
             feed.state = {
                 "settings": settings,
                 "short": short,

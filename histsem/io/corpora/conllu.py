@@ -23,7 +23,7 @@ def read_conllu(lines: Iterable[str], label: str) -> Iterator[Draft]:
     draft, comments, columns = Draft(), dict[str, str](), _COLUMNS
     number_at, form, lemma, upos, xpos = _places(columns, label)
     for number, line in enumerate(lines, 1):
-        if line.startswith("#"):
+        if line[0] == "#":
             key, _, value = line[1:].partition("=" if "=" in line else ":")
             key = key.strip().lower()
             if key == "global.columns":
@@ -44,8 +44,7 @@ def read_conllu(lines: Iterable[str], label: str) -> Iterator[Draft]:
                 )
             cells.append("_")
             if number_at < 0 or cells[number_at].isdigit():  # not a range, as du is for de le
-                tag = cells[xpos] if cells[upos] == "_" else cells[upos]
-                draft.add(cells[form], cells[lemma], tag)
+                draft.add(cells[form], cells[lemma], cells[xpos if cells[upos] == "_" else upos])
     if draft.has_words:
         yield draft
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..._base.errors import HistsemError
 from ...text.document import GLUE, Tagged
-from ...text.tokens import WORD, fold
+from ...text.tokens import WORD, fold, numbering
 
 # What taggers write where they have no lemma or tag.
 _UNKNOWN = {"", "_", "<unknown>", "@card@", "@ord@", "null"}
@@ -24,7 +24,7 @@ class Draft:
     written, edition, serial
         As for `Dater.find`.
     kinds, tokens
-        A number for each different form, lemma and tag; and the text as those numbers.
+        A number for each different form, lemma and tag (joined by NUL), and the text in numbers.
     """
 
     text: str = ""
@@ -33,22 +33,21 @@ class Draft:
     written: str | None = None
     edition: int | None = None
     serial: str = ""
-    kinds: dict[tuple[str, str, str], int] = field(default_factory=dict)
+    kinds: dict[str, int] = field(default_factory=numbering)
     tokens: array = field(default_factory=partial(array, "i"))
 
     def add(self, form: str, lemma: str = "", tag: str = "") -> None:
-        kinds = self.kinds
-        self.tokens.append(kinds.setdefault((form, lemma, tag), len(kinds)))
+        self.tokens.append(self.kinds[f"{form}\0{lemma}\0{tag}"])
 
     @property
     def has_words(self) -> bool:
-        return any(_as_word(form) for form, _, _ in self.kinds)
+        return any(_as_word(kind.partition("\0")[0]) for kind in self.kinds)
 
     def content(self, by_lemma: bool) -> tuple[str, Tagged | None]:
         """The text, and its tokens if it came split. Their forms count as words, or the lemmas."""
         if not self.has_words:
             return self.text, None
-        forms, given, tags = zip(*self.kinds)
+        forms, given, tags = zip(*(kind.rsplit("\0", 2) for kind in self.kinds))
         spelled = list(map(_as_word, forms))
         lemmas = [w if lemma in _UNKNOWN else _as_word(lemma) for w, lemma in zip(spelled, given)]
         words = lemmas if by_lemma else spelled
@@ -56,7 +55,9 @@ class Draft:
 
         # Punctuation is no word, but concordances show it.
         written = [(" " if w else GLUE) + form.replace(" ", GLUE) for w, form in zip(words, forms)]
-        text = "".join(np.array(written, object)[tokens[is_word[tokens].argmax() :]].tolist())[1:]
+        first = is_word[tokens].argmax()
+        runs = (tokens[at : at + 100_000].tolist() for at in range(first, len(tokens), 100_000))
+        text = "".join(["".join(map(written.__getitem__, run)) for run in runs])[1:]
         return text, Tagged(
             (np.cumsum(is_word, dtype=np.int32) - 1)[tokens[is_word[tokens]]],
             list(compress(words, words)),

@@ -7,17 +7,19 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from itertools import chain
 from typing import Any
 
 import pandas as pd
 
 from ..._base.cures import cure
 from ..._base.errors import HistsemError, check_type, listing, warn
+from ..._base.work import without_collection
 from ...text.building import corpus_of
 from ...text.corpus import Corpus
 from ...text.document import Document
 from ..encodings import PROSE, XML
-from ..files import File, bounded, files_in, naming, warn_of_encodings
+from ..files import File, bounded, files_in, naming, pieces, warn_of_encodings
 from ..tables import records
 from ..tables import rows as tables
 from ..tables.lexicon import read_lexicon
@@ -101,6 +103,18 @@ class _NoDocuments(HistsemError):
     """A file that is no part of the corpus. The message is the reason."""
 
 
+def _is_tei(head: str) -> bool:
+    return bool(re.search(r"<(\w+:)?(TEI|teiCorpus)\b", head))
+
+
+def _from_tei(xml: Iterable[str]) -> list[Draft]:
+    with without_collection():
+        drafts = list(read_tei(xml))
+    if not drafts:
+        raise _NoDocuments("XML, but not TEI with a <text> element")
+    return drafts
+
+
 @dataclasses.dataclass
 class _Reader:
     dater: Dater
@@ -178,6 +192,13 @@ class _Reader:
                 yield from read(lines, file.label)
             return
         if file.suffix in _XML:
+            with file.lines(self.encoding, among=XML) as stream:
+                content = stream.read(5000)
+                if _is_tei(content):  # which is parsed as it is read
+                    yield from _from_tei(
+                        chain([content.lstrip()], pieces(stream, tables.MAX_DOCUMENT, file.label))
+                    )
+                    return
             content = file.text(tables.MAX_DOCUMENT, self.encoding, among=XML)
         elif file.suffix not in _PLAIN:
             raise _NoDocuments("not in a format that histsem reads. Save it as .txt")
@@ -187,14 +208,11 @@ class _Reader:
             raise HistsemError(f"{file.label} is not plain text. If it is UTF-16, {remedy}.")
         if conllu.looks_like_conllu(head):
             yield from conllu.read_conllu(io.StringIO(content), file.label)
-        elif not re.search(r"<(\w+:)?(TEI|teiCorpus)\b", head) and tagged.looks_vertical(head):
+        elif not _is_tei(head) and tagged.looks_vertical(head):
             yield from tagged.read_vertical(io.StringIO(content), file.label, self.lemmas)
         elif file.suffix in _XML or "<teiHeader" in head:
             with naming(file.label):
-                drafts = list(read_tei(content))
-            if not drafts:
-                raise _NoDocuments("XML, but not TEI with a <text> element")
-            yield from drafts
+                yield from _from_tei([content.lstrip()])
         elif tagged.looks_suffixed(head) and not self.lemmas:
             yield tagged.read_suffixed(content)
         else:

@@ -1,16 +1,14 @@
 """Penn-Helsinki .psd files: IcePaHC, PPCME2, PCEEC, YCOE and their kin."""
 
-import gc
 import os
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
 from ..._base.errors import HistsemError, check_type, listing, warn
-from ..._base.work import progress
+from ..._base.work import progress, without_collection
 from ...syntax.schemes import likeliest
 from ...syntax.treebank import Text, Treebank
 from ...syntax.trees import Tree
@@ -58,7 +56,7 @@ def read_treebank(
     files = [file for file in dater.documents if file.suffix == ".psd"]
     if not files:
         raise HistsemError(f"{listing(paths)} holds no .psd files.")
-    with _without_collection():
+    with without_collection():
         parsed = [
             parse(file.text(MAX_DOCUMENT, encoding), file.label, scheme)
             for file in progress(files, "Parsing")
@@ -81,21 +79,6 @@ def read_treebank(
     warn_of_encodings(dater.files)
     ordered = sorted(_told_apart(texts), key=lambda t: (t.year, t.name.casefold(), t.name))
     return Treebank(ordered)
-
-
-@contextmanager
-def _without_collection() -> Iterator[None]:
-    """Millions of new nodes would set off the garbage collector, and trees have no cycles."""
-    collecting = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if not gc.get_freeze_count():
-            gc.freeze()  # there and back, which leaves them among the old and seldom examined
-            gc.unfreeze()
-        if collecting:
-            gc.enable()
 
 
 def _in_scheme(trees: list[Tree], scheme: str) -> list[Tree]:
