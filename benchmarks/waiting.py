@@ -88,6 +88,8 @@ def first_uses():
 
 
 def read(path):
+    (small := path.with_name("1850.txt")).write_text("what is imported on first use " * 100)
+    hs.read_corpus(small)
     before = megabytes("VmRSS")
     took, corpus = best(lambda: hs.read_corpus(path), 1)
     assert corpus.documents["n_words"].sum() == 2_000_000

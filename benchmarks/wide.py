@@ -218,7 +218,9 @@ def watching():
     signal.signal(signal.SIGALRM, lambda *_: heard.append(time.perf_counter()))
     signal.setitimer(signal.ITIMER_REAL, 0.1, 0.1)
     with (
-        mock.patch.object(work._Reported, "display", lambda *_: shown.append(time.perf_counter())),
+        mock.patch.object(
+            work._Reported, "display", lambda *_, **__: shown.append(time.perf_counter())
+        ),
         work.reporting_to(print),
     ):
         yield shown, heard

@@ -274,6 +274,7 @@ def _serve(module: str, *options: str) -> int:
     if version("ipywidgets").startswith("7."):  # allowed for Google Colab, which has its own page
         raise hs.HistsemError("JupyterLab's panels need ipywidgets 8: pip install -U ipywidgets")
     command = [sys.executable, "-m", module, *options]
+    os.environ.setdefault("MALLOC_ARENA_MAX", "2")  # on Linux, up to 80 MB less in each kernel
     if os.name == "posix":  # become the server, so that Ctrl-C and kill reach it
         os.execv(sys.executable, command)
     return subprocess.call(command)

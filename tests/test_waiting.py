@@ -12,6 +12,7 @@ from scipy import sparse
 from support import topic_frame
 
 import histsem as hs
+from histsem._base.work import threaded
 from histsem.vectors.eigen import leading
 from histsem.widgets import page
 
@@ -85,3 +86,14 @@ def test_the_panels_script_is_bundled_once_for_each_text_and_needs_no_cache(tmp_
     (tmp_path / "cache").unlink()
     assert list(map(page.bundled, "aaba")) == ["aé", "aé", "bé", "aé"]
     assert made == ["a", "a", "b"]
+
+
+def test_jobs_may_start_jobs_and_a_failure_leaves_none_behind():
+    def nested(depth):
+        return sum(threaded(nested, [depth - 1] * 3, 2)) if depth else 1
+
+    assert nested(4) == 81
+    begun = []
+    with pytest.raises(ZeroDivisionError):
+        list(threaded(lambda n: begun.append(n) or 1 / n, range(100), 2))
+    assert list(threaded(abs, [-1, -2], 2)) == [1, 2] and len(begun) <= 3

@@ -1,11 +1,12 @@
 """Long jobs: a progress bar, and a map that uses every core."""
 
 import gc
+import os
 import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
@@ -86,13 +87,26 @@ def threaded(function: Callable[[A], B], items: Iterable[A], n_jobs: int = -1) -
     # Not joblib, which adds 9 ms to each call and runs through all items however far behind we are.
     pending: deque[Future[B]] = deque()
     workers = n_jobs if checked_jobs(n_jobs) > 0 else max(1, cores() + 1 + n_jobs)
-    with one_blas_thread(), ThreadPoolExecutor(workers, _WORKER) as pool:
-        for item in items:
-            pending.append(pool.submit(function, item))
-            if len(pending) > workers:
+    pool = _pool(workers, threading.current_thread().name.count(_WORKER), os.getpid())
+    with one_blas_thread():
+        try:
+            for item in items:
+                pending.append(pool.submit(function, item))
+                if len(pending) > workers:
+                    yield pending.popleft().result()
+            while pending:
                 yield pending.popleft().result()
-        while pending:
-            yield pending.popleft().result()
+        finally:
+            wait([job for job in pending if not job.cancel()])
+
+
+@cache
+def _pool(workers: int, depth: int, process: int) -> ThreadPoolExecutor:
+    """Threads are kept, since on Linux each new one may hold on to memory of its own.
+
+    Jobs started by a job have other threads than it, and a forked process has its own.
+    """
+    return ThreadPoolExecutor(workers, " ".join([_WORKER] * (depth + 1)))
 
 
 def by_blocks(

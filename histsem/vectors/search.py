@@ -68,7 +68,7 @@ def nearest(vectors: np.ndarray, rows: np.ndarray, depth: int) -> Arrays:
         chosen = np.sort(_top(candidates, depth), axis=1)  # ties keep the vocabulary's order
         chosen = chosen[line, np.argsort(-candidates[line, chosen], axis=1, kind="stable")]
         found = chosen // depth * width + best[line, chosen % depth]
-        return found.astype(np.int32), candidates[line, chosen]
+        return found.astype(np.int16 if n < 2**15 else np.int32), candidates[line, chosen]
 
     return by_blocks(search, rows, size, "Finding neighbours")
 
