@@ -233,7 +233,7 @@ def time_case(name):
         with (
             tempfile.TemporaryDirectory() as folder,
             contextlib.chdir(folder),
-            contextlib.redirect_stdout(io.StringIO()),
+            contextlib.redirect_stdout(io.TextIOWrapper(io.BytesIO())),
             contextlib.redirect_stderr(io.StringIO()),
         ):
             function, *args = CASES[name](Inputs(scale))

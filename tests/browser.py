@@ -233,8 +233,8 @@ def use(panel, label, turn=0):
 
 
 def labels(panel):
-    """The panel's controls. Those that shrink or replace the data come last."""
+    """The panel's controls. Those that shrink the data, or can disable others, come last."""
     found = panel.locator(".widget-inline-hbox label:visible").all_inner_texts()
     late = dict.fromkeys([*INWARDS, "Features", "Leave out", "Keep"], 1)
-    late |= {"Kinds of text by": 2, "Data": 2}
+    late |= {"Kinds of text by": 2, "Data": 2, "Measure": 3}
     return sorted(filter(None, map(str.strip, found)), key=lambda label: late.get(label, 0))

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+import threading
 from importlib.util import find_spec
 
 import joblib
@@ -12,7 +13,7 @@ from scipy import sparse
 from support import topic_frame
 
 import histsem as hs
-from histsem._base.work import threaded
+from histsem._base.work import progress, reporting_to, threaded
 from histsem.vectors.eigen import leading
 from histsem.widgets import page
 
@@ -97,3 +98,10 @@ def test_jobs_may_start_jobs_and_a_failure_leaves_none_behind():
     with pytest.raises(ZeroDivisionError):
         list(threaded(lambda n: begun.append(n) or 1 / n, range(100), 2))
     assert list(threaded(abs, [-1, -2], 2)) == [1, 2] and len(begun) <= 3
+
+
+def test_progress_is_shown_before_the_first_job_has_ended():
+    reported, seen = threading.Event(), []
+    with reporting_to(lambda *state: (seen.append(state), reported.set())):
+        assert list(progress(threaded(reported.wait, [60]), "Waiting", total=1)) == [True]
+    assert seen[0] == ("Waiting", 0, 1)

@@ -14,6 +14,7 @@ from io import StringIO
 from itertools import chain, islice
 from numbers import Integral
 from typing import Any, TypeVar
+from weakref import WeakSet
 
 import numpy as np
 from joblib import Parallel, cpu_count, delayed
@@ -28,6 +29,7 @@ B = TypeVar("B")
 
 _WORKER = "histsem worker"
 _listener = ContextVar[Any]("listener", default=None)
+_bars = WeakSet[tqdm]()
 cores = cache(cpu_count)  # joblib's count respects container limits, as on Binder
 
 
@@ -61,15 +63,27 @@ def reporting_to(listener: Callable[[str, int, int | None], None]) -> Iterator[N
 
 def progress(items: Iterable[Any] | None, label: str, **options: Any) -> Any:
     """Wrap items in a progress bar that appears after a second and vanishes at the end."""
+    if threading.current_thread().name.startswith(_WORKER):
+        return tqdm(items, disable=True)  # the job that this is part of has a bar of its own
+    options |= {"desc": label, "miniters": 0}
     if _listener.get():
-        return _Reported(items, desc=label, mininterval=0.2, delay=0.3, file=StringIO(), **options)
+        _bars.add(bar := _Reported(items, mininterval=0.2, delay=0.3, file=StringIO(), **options))
+        return bar
     # A notebook paints stderr red; elsewhere only a terminal gets the bar, not a log file.
     shell = getattr(sys.modules.get("IPython"), "get_ipython", lambda: None)()
-    where: dict[str, Any] = {"file": sys.stdout} if hasattr(shell, "kernel") else {"disable": None}
-    if threading.current_thread().name.startswith(_WORKER):
-        where = {"disable": True}  # the job that this is part of has a bar of its own
+    options |= {"file": sys.stdout} if hasattr(shell, "kernel") else {"disable": None}
     # Nested bars share one line, since a notebook cannot move its cursor up.
-    return tqdm(items, desc=label, delay=1, leave=False, position=0, **where, **options)
+    _bars.add(bar := tqdm(items, delay=1, leave=False, position=0, **options))
+    return bar
+
+
+def _awaited(job: Future[B]) -> B:
+    """Meanwhile the latest bar shows the time passing, even before a first item is done."""
+    while not wait([job], timeout=0.5).done:
+        if not threading.current_thread().name.startswith(_WORKER):
+            for bar in sorted((b for b in _bars if not b.disable), key=lambda b: b.start_t)[-1:]:
+                bar.update(0)
+    return job.result()
 
 
 def checked_jobs(n_jobs: int) -> int:
@@ -93,9 +107,9 @@ def threaded(function: Callable[[A], B], items: Iterable[A], n_jobs: int = -1) -
             for item in items:
                 pending.append(pool.submit(function, item))
                 if len(pending) > workers:
-                    yield pending.popleft().result()
+                    yield _awaited(pending.popleft())
             while pending:
-                yield pending.popleft().result()
+                yield _awaited(pending.popleft())
         finally:
             wait([job for job in pending if not job.cancel()])
 

@@ -123,7 +123,7 @@ class Treebank(Value):
                 rates, counts = {}, dict[str, int]()
                 with noting(asked[text.scheme]):
                     found = [clause for clause in text.clauses if clauses(clause)]
-                    for name, (test, among) in queries.items():
+                    for name, (test, among) in progress(queries.items(), "Counting"):
                         try:
                             hits = [bool(test(clause)) for clause in found if among(clause)]
                         except NotMarked as error:

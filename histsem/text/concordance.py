@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from .._base.errors import HistsemError, check_count
+from .._base.work import progress
 from .corpus import Corpus
 from .query import Matches, Query, find
 from .quoting import spans
@@ -86,7 +87,7 @@ def lines_of(corpus: Corpus, matches: Matches, width: int) -> pd.DataFrame:
             "Use sample= or years=."
         )
     lines = []
-    for document, rows in matches.by_document():
+    for document, rows in progress(matches.by_document(), "Quoting", unit=" documents"):
         text, ends = corpus.text(document), np.r_[matches.start[rows], matches.stop[rows] - 1]
         first, last = np.split(spans(corpus, document, text, ends), 2)
         lines += [quote(text, a, b, width) for a, b in zip(first[:, 0], last[:, 1])]

@@ -1,10 +1,12 @@
 """Counting words, and pairs of words that stand near each other."""
 
 from collections.abc import Iterable
+from itertools import count
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from .._base.work import progress
 from .corpus import Corpus
 
 _CHUNK = 500_000
@@ -58,7 +60,9 @@ def cooccurrences(stream: np.ndarray, n_words: int, window: int) -> Any:
     base = n_words + 1
     kind = np.uint32 if base < 2**16 else np.uint64
     total, first = sparse.csr_array((base, base), dtype=np.int32), 0
-    while first < len(stream):
+    for _ in progress(count(), "Counting pairs"):
+        if first >= len(stream):
+            break
         # Chunks grow with the matrix, so that adding to it never outweighs the counting.
         size = max(_CHUNK, total.nnz // window)
         piece = np.full(min(size, len(stream) - first) + window, n_words, kind)

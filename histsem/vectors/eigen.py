@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from .._base.errors import HistsemError
+from .._base.work import progress
 
 BLOCK, TOLERANCE = 16, 1e-4
 
@@ -30,7 +31,7 @@ def leading(matrix: Any, count: int, seed: int) -> tuple[np.ndarray, np.ndarray]
     start = rng.standard_normal((BLOCK, n), np.float32)
     basis[:BLOCK], done, recent = _orthonormal(start, basis[:0], rng), 0, 0
     by_columns, transposed = matrix.tocsc(), matrix.T  # twice as fast as by rows
-    for _ in range(1000):
+    for _ in progress(iter(range(1000)), "Finding dimensions", unit=" rounds"):
         while (top := done + BLOCK) <= size:
             product = (by_columns @ (transposed @ basis[done:top].T)).T
             # Only rounding ties it to rows before the recent ones.

@@ -56,7 +56,8 @@ def s_curve(features: Any = None, feature: str = "V1", by: str | None = None) ->
         code = f"hs.s_curve({code}, {list(features)}, {each!r}, years={years}).table"
         chart = charts.s_curve(found, f"{listing(features, 4)}, {years[0]} to {years[1]}")
         shown = found.rounded.reset_index()
-        return View(found.describe(), [chart], found.table, code, shown, {"texts": found.points})
+        note = found.describe() + f" Kept, by {by}: {listing(kinds, 6)}." * bool(by)
+        return View(note, [chart], found.table, code, shown, {"texts": found.points})
 
     hint = "In a list, Ctrl-click or Cmd-click adds or removes one."
     parts = {"features": chosen, "by": column, "kinds": kinds, "apart": apart, "years": years}

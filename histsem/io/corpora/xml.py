@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from functools import lru_cache
 from xml.etree.ElementTree import Element, TreeBuilder, XMLParser
 
+from ..._base.work import progress
+
 #: Elements that come a word at a time. `_shrink` names the attributes that are read.
 _SMALL = {"w", "pc", "c", "link", "lb"}
 _NO_ATTRIBUTES: dict[str, str] = {}
@@ -15,7 +17,7 @@ def parse(pieces: Iterable[str]) -> Element:
     top = builder.start("", {})  # so that the tree can be reached while it grows
     parser, known = XMLParser(target=builder), dict[tuple, Element]()
     finished = dict[Element, int]()  # for each open element, how many of its children are shrunk
-    for piece in pieces:
+    for piece in progress(pieces, "Parsing", unit=" pieces"):
         parser.feed(piece)
         # Only the last child of an open element can still change.
         element, before, finished = top, finished, {}

@@ -5,10 +5,11 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import partial
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import Any
 
 from ..._base.errors import HistsemError, listing, warn
+from ..._base.work import progress
 from ..._base.years import years_in
 from ...tables.headings import is_plainly_years, is_year_heading, summary_rows
 from .excel import Row
@@ -22,7 +23,7 @@ Grid = list[list[Any]]
 def columns_of(rows: Iterable[Row], label: str, year: str | None) -> dict[str, list[Any]]:
     """The cells under each heading, with a cell for each text. A warning names other lines."""
     kept, cells = [], 0
-    for row in rows:
+    for row in progress(rows, "Reading", unit=" rows"):
         kept.append(row)
         if (cells := cells + len(row[1])) > MAX_CELLS:
             raise HistsemError(f"{label} is over the limit of {MAX_CELLS:,} cells.")
@@ -78,7 +79,8 @@ def _is_our_own(header: list[Any], rows: list[Row]) -> bool:
     """Whether write_table may have written this. Its rows are all texts, in order of date."""
     if header[:2] != ["year", "text"]:
         return False
-    years = [readings(cells[0]).get(".", math.nan) for _, cells in rows]
+    firsts = groupby(cells[0] for _, cells in rows)
+    years = [readings(cell).get(".", math.nan) for cell, _ in firsts]
     return all(earlier <= later for earlier, later in pairwise(years))
 
 

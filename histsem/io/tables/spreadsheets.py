@@ -2,12 +2,14 @@
 
 import os
 import re
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ..._base.errors import HistsemError, check_type, listing, warn
+from ..._base.work import progress, without_collection
 from ...tables.columns import feature_columns, settle_roles, warn_of_bookkeeping
 from ...tables.draft import MISSING, Draft, Names
 from ...tables.features import as_frame, draft_of, one_series, ordered, texts_of
@@ -118,14 +120,16 @@ def read_draft(
     encoding: str | None = None,
 ) -> Draft:
     """A file's table with its numbers read, and a note of each cell that is no number."""
-    found = columns_of(rows_of(file, encoding, sheet), file.label, year)
+    with without_collection():
+        found = columns_of(rows_of(file, encoding, sheet), file.label, year)
+    read, as_typed = (lru_cache(None, typed=True)(f) for f in (readings, _as_typed))  # cells repeat
     columns = {_as_typed(name): cells for name, cells in found.items()}
     warn_of_encodings([file])
     keys = find_keys(columns, year, file.label)
     for name in {keys.names, keys.dates} - {None}:  # R puts an X before a name such as 1150.SAGA
-        columns[name] = [_as_typed(cell, r"X(?=\d{3})") for cell in columns[name]]
+        columns[name] = [as_typed(cell, r"X(?=\d{3})") for cell in columns[name]]
     others = {name: cells for name, cells in columns.items() if name not in keys[:2]}
-    values = {name: [readings(cell) for cell in cells] for name, cells in others.items()}
+    values = {name: list(map(read, others[name])) for name in progress(others, "Reading columns")}
     numeric = [n for n in others if holds_numbers(others[n], values[n]) or not any(others[n])]
     european = has_semicolons(file)
     mark = decimal_mark((value for name in numeric for value in values[name]), decimal, european)
@@ -134,7 +138,7 @@ def read_draft(
     for name in numeric:
         table[name], faults[name] = _numbers(others[name], values[name], mark)
     for name in others.keys() - numeric:
-        table[name] = pd.Categorical([str(_as_typed(cell)) for cell in others[name]])
+        table[name] = pd.Categorical([str(as_typed(cell)) for cell in others[name]])
     rows = range(len(next(iter(columns.values()))))
     draft = Draft.of(pd.DataFrame(table, rows), keys, columns, file.label)
     draft.faults, draft.typed = faults, {name: others[name] for name in numeric}
