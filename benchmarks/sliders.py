@@ -51,6 +51,7 @@ def moves(panel, box):
     ratios, firsts, empties = {}, {}, []
     for label in browser.labels(panel):
         times = [(browser.use(panel, label, n), browser.press_right(box, "n")) for n in range(3)]
+        browser.relax(panel, label)
         own, empty = zip(*times)
         if None not in own:
             name = label.split(" (")[0]

@@ -24,6 +24,7 @@ PANELS |= {
     for name in ("concordance", "collocates", "senses", "usage_change")
 }
 INWARDS = {"From": 1, "Steps from": 1, "To": -1, "to": -1}  # the menus of periods
+STRICTER = ("Count as one each", "Compare within")  # these need wide periods
 expect.set_options(timeout=90_000)
 
 
@@ -232,9 +233,18 @@ def use(panel, label, turn=0):
     return choose(panel, label, index=(now + 1) % count) if count > 1 + (label in INWARDS) else None
 
 
+def relax(panel, label):
+    """Put back a menu that would leave too few texts for the next control."""
+    if label in STRICTER and control(panel, label).locator("select").evaluate(
+        "s => s.selectedIndex"
+    ):
+        choose(panel, label, index=0)
+
+
 def labels(panel):
     """The panel's controls. Those that shrink the data, or can disable others, come last."""
     found = panel.locator(".widget-inline-hbox label:visible").all_inner_texts()
     late = dict.fromkeys([*INWARDS, "Features", "Leave out", "Keep"], 1)
     late |= {"Kinds of text by": 2, "Data": 2, "Measure": 3}
+    late |= dict.fromkeys(STRICTER, -1)
     return sorted(filter(None, map(str.strip, found)), key=lambda label: late.get(label, 0))

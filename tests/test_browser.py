@@ -17,6 +17,7 @@ from browser import (
     page_for,
     press_right,
     redraw,
+    relax,
     run_all,
     saved,
     server,
@@ -131,6 +132,7 @@ def test_every_control_of_every_panel_and_a_plain_chart(lab, page):
             if use(panel, label) is not None:
                 assert drawing(panel), (name, label, panel.inner_text()[-300:])
                 assert (drawing(panel), panel.inner_text()) != before, (name, label)
+                relax(panel, label)
         assert panel.evaluate("p => p.scrollWidth <= p.clientWidth"), name
 
     # Charts that were fed new rows must look as if drawn afresh, which a new theme forces.

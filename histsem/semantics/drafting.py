@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from .._base.errors import HistsemError, check_count
+from .._base.work import one_blas_thread
 
 MIN_USES, MAX_SENSES = 20, 20
 #: How far the clusters' silhouette must exceed that of one shapeless cloud with the same spread:
@@ -26,8 +27,9 @@ def draft(vectors: np.ndarray, count: int | None, by_model: bool, seed: int) -> 
     points = (vectors - vectors.mean(axis=0)).astype(float)
     points = points @ np.linalg.eigh(points.T @ points)[1][:, -_DIMENSIONS:]
     most = min(_MOST_CHOSEN, different, len(points) // 10)
-    count = count or _count(points, most, CLEAR[by_model], seed)
-    clusters = _k_means(points, count, seed, 8)
+    with one_blas_thread():  # its idle threads would compete with those of k-means
+        count = count or _count(points, most, CLEAR[by_model], seed)
+        clusters = _k_means(points, count, seed, 8)
     return 1 + np.argsort(np.argsort(-np.bincount(clusters), kind="stable"))[clusters]
 
 
