@@ -3,6 +3,7 @@
 import subprocess
 import sys
 import threading
+import time
 from importlib.util import find_spec
 
 import joblib
@@ -105,3 +106,20 @@ def test_progress_is_shown_before_the_first_job_has_ended():
     with reporting_to(lambda *state: (seen.append(state), reported.set())):
         assert list(progress(threaded(reported.wait, [60]), "Waiting", total=1)) == [True]
     assert seen[0] == ("Waiting", 0, 1)
+
+
+def test_running_jobs_stop_when_the_work_is_given_up():
+    begun, ended = threading.Event(), []
+
+    def job(long):
+        if not long:
+            begun.wait(60)
+            raise KeyboardInterrupt
+        for _ in progress(range(3000), "Long"):
+            begun.set()
+            time.sleep(0.01)
+        ended.append(long)
+
+    with pytest.raises(KeyboardInterrupt):
+        list(threaded(job, [False, True], 2))
+    assert begun.is_set() and not ended

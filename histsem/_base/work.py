@@ -6,7 +6,7 @@ import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
@@ -29,6 +29,7 @@ B = TypeVar("B")
 
 _WORKER = "histsem worker"
 _listener = ContextVar[Any]("listener", default=None)
+_given_up = ContextVar[threading.Event | None]("set in a worker", default=None)
 _bars = WeakSet[tqdm]()
 cores = cache(cpu_count)  # joblib's count respects container limits, as on Binder
 
@@ -51,6 +52,16 @@ class _Reported(tqdm):
             listener(self.desc, self.n, self.total)
 
 
+class _OfWorker(tqdm):
+    """Shows nothing, as the whole job has a bar; but stops when that job has been given up."""
+
+    def __iter__(self) -> Iterator[Any]:
+        for item in self.iterable:
+            if (given_up := _given_up.get()) and given_up.is_set():
+                raise CancelledError
+            yield item
+
+
 @contextmanager
 def reporting_to(listener: Callable[[str, int, int | None], None]) -> Iterator[None]:
     """Meanwhile, give each job's label, amount done and total to a function, and print no bar."""
@@ -63,8 +74,8 @@ def reporting_to(listener: Callable[[str, int, int | None], None]) -> Iterator[N
 
 def progress(items: Iterable[Any] | None, label: str, **options: Any) -> Any:
     """Wrap items in a progress bar that appears after a second and vanishes at the end."""
-    if threading.current_thread().name.startswith(_WORKER):
-        return tqdm(items, disable=True)  # the job that this is part of has a bar of its own
+    if _given_up.get():
+        return _OfWorker(items, disable=True)
     options |= {"desc": label, "miniters": 0}
     if _listener.get():
         _bars.add(bar := _Reported(items, mininterval=0.2, delay=0.3, file=StringIO(), **options))
@@ -77,13 +88,13 @@ def progress(items: Iterable[Any] | None, label: str, **options: Any) -> Any:
     return bar
 
 
-def _awaited(job: Future[B]) -> B:
+def _next_result(pending: deque[Future[B]]) -> B:
     """Meanwhile the latest bar shows the time passing, even before a first item is done."""
-    while not wait([job], timeout=0.5).done:
-        if not threading.current_thread().name.startswith(_WORKER):
+    while not wait([pending[0]], timeout=0.5).done:
+        if not _given_up.get():
             for bar in sorted((b for b in _bars if not b.disable), key=lambda b: b.start_t)[-1:]:
                 bar.update(0)
-    return job.result()
+    return pending.popleft().result()
 
 
 def checked_jobs(n_jobs: int) -> int:
@@ -102,15 +113,22 @@ def threaded(function: Callable[[A], B], items: Iterable[A], n_jobs: int = -1) -
     pending: deque[Future[B]] = deque()
     workers = n_jobs if checked_jobs(n_jobs) > 0 else max(1, cores() + 1 + n_jobs)
     pool = _pool(workers, threading.current_thread().name.count(_WORKER), os.getpid())
+    given_up = threading.Event()
+
+    def run(item: A) -> B:
+        _given_up.set(given_up)
+        return function(item)
+
     with one_blas_thread():
         try:
             for item in items:
-                pending.append(pool.submit(function, item))
+                pending.append(pool.submit(run, item))
                 if len(pending) > workers:
-                    yield _awaited(pending.popleft())
+                    yield _next_result(pending)
             while pending:
-                yield _awaited(pending.popleft())
+                yield _next_result(pending)
         finally:
+            given_up.set()
             wait([job for job in pending if not job.cancel()])
 
 
